@@ -38,7 +38,9 @@ export function withInterval(figure: OpenEstimate, format: (value: number) => st
     : `${format(figure.estimate)} (${interval(figure, format)})`;
 }
 
-/** "2 Jan 2027". Always in UTC, so that the server and the browser agree. */
-export function day(time: number | string): string {
-  return new Date(time).toUTCString().slice(5, 16).replace(/^0/, "");
+/** "2 Jan 2027", in this machine's time zone unless told. A page shows it through `Day`. */
+export function day(time: number | string, zone: "local" | "utc" = "local"): string {
+  const date = new Date(time);
+  const shift = zone === "utc" ? 0 : date.getTimezoneOffset() * 60_000;
+  return new Date(date.getTime() - shift).toUTCString().slice(5, 16).replace(/^0/, "");
 }

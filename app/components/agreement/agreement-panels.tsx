@@ -81,7 +81,7 @@ function DividedTasks({ tasks }: Pick<AgreementReport, "tasks">): ReactNode {
       aside="These do not say clearly enough what counts as done"
       flush
     >
-      <DataTable head={["Task", "Instruction", "Labelled differently", "Card"]} stacks>
+      <DataTable head={["Task", "Instruction", "Labelled differently", "Card"]}>
         {tasks.slice(0, TASKS_SHOWN).map(({ taskId, task, title, trialIds }) => (
           <tr key={taskId}>
             <td className="font-medium wrap-anywhere">
@@ -117,11 +117,7 @@ function Groups({ by, groups }: { by: string; groups: Group[] }): ReactNode {
   if (groups.length < 2) return null;
   return (
     <Panel title={`By ${by.toLowerCase()}`} flush>
-      <DataTable
-        head={[by, ["Trials", "w-24"], "Same label", "Beyond chance"]}
-        className="sm:table-fixed"
-        stacks
-      >
+      <DataTable head={[by, ["Trials", "w-24"], "Same label", "Beyond chance"]} className="sm:table-fixed">
         {groups.map(({ name, roundId, n, percent, statistic, beyondChance, reason }) => (
           <tr key={name}>
             <td className="wrap-anywhere">

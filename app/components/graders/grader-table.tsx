@@ -37,7 +37,6 @@ export function GraderTable({ runId, graders }: { runId: number; graders: Grader
         <DataTable
           head={["Grader", "Passed", RATE_NAMES.tnr, RATE_NAMES.tpr, "Advice"]}
           actions={may("owner") && "Change"}
-          stacks
         >
           {graders.map((grader) => (
             <tr key={grader.id}>

@@ -70,7 +70,6 @@ export function ImportOutcome({ state }: { state: ImportState }): ReactNode {
           <DataTable
             head={["Run", "Added", hasUpdated && "Updated", "Already here", hasKept && "Kept as stored"]}
             actions="Next"
-            stacks
           >
             {runs.map(({ id, name, added, updated, unchanged, kept }, index) => (
               <tr key={id} className="*:align-middle">

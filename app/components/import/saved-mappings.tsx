@@ -16,7 +16,7 @@ export function SavedMappings({ mappings }: { mappings: StoredMapping[] }): Reac
       aside="A file with the same fields is imported without asking, here and from the command line."
       flush
     >
-      <DataTable head={["Made for", "Fields", "Saved"]} actions="Actions" stacks>
+      <DataTable head={["Made for", "Fields", "Saved"]} actions="Actions">
         {mappings.map(({ id, name, mapping, at }) => (
           <tr key={id}>
             <td className="min-w-32 wrap-anywhere">

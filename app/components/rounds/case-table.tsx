@@ -128,11 +128,7 @@ export function FlipTable({ flips: { relabelled, flipped } }: { flips: Flips }):
         {count(flipped.length)} of {plural(relabelled, "label")} changed on a second look.
       </p>
       {flipped.length > 0 && (
-        <DataTable
-          head={["Trial", "Reviewer", "Before", "Now", "Note"]}
-          className="[&_tbody]:wrap-anywhere"
-          stacks
-        >
+        <DataTable head={["Trial", "Reviewer", "Before", "Now", "Note"]} className="[&_tbody]:wrap-anywhere">
           {flipped.map(({ trialId, task, trial, reviewer, before, after, note }) => (
             <tr key={`${trialId} ${reviewer}`}>
               <td>

@@ -10,20 +10,27 @@ interface DataTableProps {
   actions?: string | false;
   className?: string;
   label?: string;
-  /** On a phone, each row becomes a list of its cells, under their headings. For up to five columns. */
+  /** On a phone, each row becomes its first cell, and under it the others with their headings. Up to eight columns. */
   stacks?: boolean;
   /** The rows. */
   children: ReactNode;
 }
 
-export function DataTable({ head, actions, className, label, stacks, children }: DataTableProps): ReactNode {
+export function DataTable({
+  head,
+  actions,
+  className,
+  label,
+  stacks = true,
+  children,
+}: DataTableProps): ReactNode {
   const columns = head
     .filter((column) => column !== false)
     .map((column) => (typeof column === "string" ? ([column] as const) : column));
   const headings = Object.fromEntries(
     columns.map(([name], index) => [
       `--heading-${index + 1}`,
-      typeof name === "string" ? JSON.stringify(`${name}: `) : undefined,
+      typeof name === "string" ? JSON.stringify(name && `${name}: `) : undefined,
     ]),
   );
   return (

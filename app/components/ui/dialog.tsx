@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 
 export interface DialogProps {
   title: string;
@@ -19,5 +19,36 @@ export function Dialog(props: DialogProps): ReactNode {
         <OpenDialog {...props} />
       </Suspense>
     )
+  );
+}
+
+interface DialogButtonProps extends Pick<DialogProps, "description" | "wide"> {
+  label: string;
+  /** The label, unless given. */
+  title?: string;
+  /** The button's classes. */
+  className?: string;
+  children: ReactNode | ((close: () => void) => ReactNode);
+}
+
+/** A button that opens its children in a dialog: the place for an export, an upload or a rare form. */
+export function DialogButton({
+  label,
+  title = label,
+  className = "button",
+  children,
+  ...dialog
+}: DialogButtonProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const close = (): void => setOpen(false);
+  return (
+    <>
+      <button type="button" aria-haspopup="dialog" className={className} onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      <Dialog {...dialog} title={title} open={open} onClose={close}>
+        {typeof children === "function" ? children(close) : children}
+      </Dialog>
+    </>
   );
 }

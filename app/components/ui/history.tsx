@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Form, useNavigation } from "react-router";
-import { day } from "~/domain/format";
+import { Day } from "./day";
 import { Panel } from "./panel";
 
 interface HistoryProps {
@@ -38,7 +38,7 @@ export function History({ history, hint, mayUndo, children }: HistoryProps): Rea
                     <bdi>{author}</bdi>,{" "}
                   </>
                 )}
-                {day(at)}
+                <Day at={at} />
               </span>
               <span className="w-16 text-right text-xs text-muted">
                 {undone && "Undone"}

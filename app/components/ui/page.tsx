@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 
 interface PageProps {
   title: string;
-  /** One sentence on what the page is for, or what it found. */
+  /** One quiet line on what this is. What the page found goes in an `Answer`. */
   lead?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
@@ -10,14 +10,14 @@ interface PageProps {
 
 export function Page({ title, lead, actions, children }: PageProps): ReactNode {
   return (
-    <main className="mx-auto flex w-full max-w-6xl flex-col gap-4 px-5 py-6">
+    <main className="mx-auto flex w-full max-w-285 flex-col gap-3.5 px-4 pt-5 pb-12 sm:px-5">
       <title>{`${title} · Readback`}</title>
-      <div className="flex flex-wrap items-start justify-between gap-3">
+      <div className="flex flex-wrap items-center justify-between gap-3">
         <div className="min-w-0 flex-1 basis-80">
-          <h1 className="text-xl font-semibold wrap-anywhere" dir="auto">
+          <h1 className="text-[22px] leading-8 font-semibold tracking-tight wrap-anywhere" dir="auto">
             {title}
           </h1>
-          {lead && <p className="mt-1 max-w-3xl text-muted">{lead}</p>}
+          {lead && <p className="max-w-3xl text-muted">{lead}</p>}
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
       </div>

@@ -3,7 +3,9 @@ import { type ReactNode, useId } from "react";
 
 interface PanelProps {
   title: ReactNode;
-  /** On the right of the title: a hint or a button. */
+  /** Beside the title, in a few quiet words. */
+  hint?: ReactNode;
+  /** On the far right: a link, a choice or a button. */
   aside?: ReactNode;
   /** No padding, for a table or list. */
   flush?: boolean;
@@ -11,7 +13,7 @@ interface PanelProps {
   children: ReactNode;
 }
 
-export function Panel({ title, aside, flush, className, children }: PanelProps): ReactNode {
+export function Panel({ title, hint, aside, flush, className, children }: PanelProps): ReactNode {
   const id = useId();
   return (
     <section aria-labelledby={id} className={clsx("panel", className)}>
@@ -19,6 +21,7 @@ export function Panel({ title, aside, flush, className, children }: PanelProps):
         <h2 id={id} className="font-semibold">
           {title}
         </h2>
+        <div className="min-w-0 grow text-[13px] text-muted empty:hidden">{hint}</div>
         {aside && <div className="flex flex-wrap items-center gap-2 text-[13px] text-muted">{aside}</div>}
       </div>
       <div className={flush ? "relative overflow-x-auto" : "flex flex-col gap-3 p-3.5"}>{children}</div>

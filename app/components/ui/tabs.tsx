@@ -1,4 +1,3 @@
-import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { NavLink } from "react-router";
 
@@ -9,25 +8,14 @@ export function Tabs({
   children,
 }: {
   label: string;
-  tabs: { to: string; name: string; end?: boolean }[];
+  tabs: { to: string; name: ReactNode; end?: boolean }[];
   /** Links that leave the screen, set apart from its tabs. */
   children?: ReactNode;
 }): ReactNode {
   return (
-    <nav aria-label={label} className="flex flex-wrap gap-x-5 border-b">
+    <nav aria-label={label} className="flex flex-wrap gap-x-5">
       {tabs.map(({ to, name, end }) => (
-        <NavLink
-          key={to}
-          to={to}
-          end={end}
-          preventScrollReset
-          className={({ isActive }) =>
-            clsx(
-              "-mb-px border-b-2 py-2",
-              isActive ? "border-accent font-medium" : "border-transparent text-muted hover:text-ink",
-            )
-          }
-        >
+        <NavLink key={to} to={to} end={end} preventScrollReset className="tab">
           {name}
         </NavLink>
       ))}

@@ -86,7 +86,7 @@ export async function agreementReport(
     ),
     byWeek: groupsOf(
       patterns.toSorted((a, b) => a.week - b.week),
-      ({ week }) => `Week of ${day(week)}`,
+      ({ week }) => `Week of ${day(week, "utc")}`,
     ),
     tasks: [...groupBy(await dividedTrials(scope, within), ({ taskId }) => taskId)]
       .map(([taskId, trials]) => ({
