@@ -80,3 +80,20 @@ export const tags = sqliteTable(
     index("tags_mode").on(table.modeId, table.trialId),
   ],
 );
+
+/** Appended: a mode was marked as fixed, or the mark was taken back. A mode's latest row is in force. */
+export const modeFixes = sqliteTable(
+  "mode_fixes",
+  {
+    id: id(),
+    modeId: integer()
+      .notNull()
+      .references(() => modes.id),
+    fixed: flag(),
+    /** Where the fix is: an http(s) address, or words such as a ticket's number. It may be empty. */
+    link: text().notNull(),
+    personId: integer().references(() => people.id),
+    at: time(),
+  },
+  (table) => [index("mode_fixes_mode").on(table.modeId)],
+);

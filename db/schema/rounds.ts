@@ -28,6 +28,21 @@ export const rounds = sqliteTable(
   (table) => [uniqueIndex("rounds_name").on(table.projectId, table.name)],
 );
 
+/** Appended: the words with which a round's report opens. The latest row is in force, and an empty one clears it. */
+export const roundSummaries = sqliteTable(
+  "round_summaries",
+  {
+    id: id(),
+    roundId: integer()
+      .notNull()
+      .references(() => rounds.id),
+    text: text().notNull(),
+    personId: integer().references(() => people.id),
+    at: time(),
+  },
+  (table) => [index("round_summaries_round").on(table.roundId)],
+);
+
 /** One for each trial, round and reviewer. A reviewer meets theirs in id order. */
 export const assignments = sqliteTable(
   "assignments",
