@@ -1,5 +1,6 @@
 import type { Check } from "./evidence/check";
 import type { Json, JsonObject } from "./json";
+import type { PurgedFigures } from "./purged";
 import type { TrialState } from "./state";
 
 export const STATUSES = ["finished", "limit", "error", "cancelled"] as const;
@@ -93,6 +94,13 @@ export interface Trial {
   config: JsonObject;
   /** May imply a verdict, so it is hidden from a blind reviewer. */
   metadata: JsonObject;
+  /** It was purged, so its steps and state are empty. */
+  purged?: PurgedFigures;
+}
+
+/** When it began, where its log says. */
+export function startOf({ metadata: { startedAt } }: Trial): number | undefined {
+  return (typeof startedAt === "string" && Date.parse(startedAt)) || undefined;
 }
 
 /** The card's instruction, or else what the user first asked. */

@@ -1,7 +1,8 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Stance } from "~/domain/evidence/types";
 import { flag, id } from "./columns";
 
-/** Derived from each trial's evidence, for lists and reports. Rows can be deleted and rebuilt. */
+/** Derived from each trial's evidence, for lists and reports. Rows can be rebuilt, except a purged trial's. */
 export const trialFacts = sqliteTable(
   "trial_facts",
   {
@@ -9,7 +10,10 @@ export const trialFacts = sqliteTable(
     runId: integer().notNull(),
     /** Null where the closing's language is not read. */
     claimedSuccess: integer({ mode: "boolean" }),
-    stance: text(),
+    stance: text().$type<Stance>(),
+    /** These two are null for a trial that was purged before they were counted. */
+    claims: integer(),
+    supportedClaims: integer(),
     contradictedClaims: integer().notNull(),
     matchesGoal: integer({ mode: "boolean" }),
     /** Writes that were not refused. */

@@ -138,6 +138,8 @@ export const trials = sqliteTable(
     tokens: real(),
     usd: real(),
     seconds: real(),
+    /** When it began, if its log says, or else when it was imported. Null if stored by 0.1.0: its run's time stands in. */
+    at: integer(),
   },
   (table) => [
     uniqueIndex("trials_name").on(table.taskId, table.runId, table.number),

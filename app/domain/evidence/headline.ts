@@ -1,10 +1,12 @@
 // The sentences over a trial's claims. They count doubts, and never give a verdict.
 import { count } from "../format";
+import { WAS_PURGED } from "../purged";
 import type { Evidence } from "./types";
 
 const NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 
 export function headlineOf(evidence: Evidence): string {
+  if (evidence.purged) return WAS_PURGED;
   return `${stanceSentence(evidence)} ${recordSentence(evidence)}`.trim();
 }
 

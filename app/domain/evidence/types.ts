@@ -1,4 +1,5 @@
 import type { Json } from "../json";
+import type { PurgedFigures } from "../purged";
 import { type CodeWork, emptyCodeWork } from "./code/types";
 import type { Finding } from "./finding";
 
@@ -147,6 +148,8 @@ export interface Claimed {
 export interface Evidence extends Actual, Claimed {
   /** Worst first. */
   findings: Finding[];
+  /** The trial was purged: the lists here are empty because they are unknown. */
+  purged?: PurgedFigures;
 }
 
 /** Evidence with nothing in it, to build on. */

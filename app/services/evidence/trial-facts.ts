@@ -20,6 +20,8 @@ export function factsOf({ row, trial }: LoadedTrial, rules: EvidenceRules): type
     runId: row.runId,
     claimedSuccess,
     stance: evidence.stance,
+    claims: claims.length,
+    supportedClaims: claims.filter(({ support }) => support === "supported").length,
     contradictedClaims: claims.filter(({ support }) => support === "contradicted").length,
     matchesGoal,
     writes,

@@ -5,6 +5,7 @@ import { idsOf } from "~/domain/ids";
 import type { Schedule } from "~/domain/import";
 import { mergeSchedules } from "~/domain/schedule";
 import type { Score } from "~/domain/scores";
+import { startOf } from "~/domain/trial";
 import { verdicts, withdrawnVerdicts } from "~db/schema/graders";
 import { runs, runTasks, snapshots, trialBodies, trials, trialSnapshots } from "~db/schema/trials";
 import { insertAll } from "~db/store/batches";
@@ -226,6 +227,7 @@ export class RunWriter {
       tokens: cost.tokens ?? null,
       usd: cost.usd ?? null,
       seconds: cost.seconds ?? null,
+      at: startOf(trial) ?? Date.now(),
     };
   }
 

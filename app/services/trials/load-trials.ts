@@ -1,9 +1,11 @@
 import { and, eq, gt } from "drizzle-orm";
+import { isNotNil, pickBy } from "es-toolkit";
 import { LRUCache } from "lru-cache";
 import { idsOf } from "~/domain/ids";
 import { type Snapshot, SNAPSHOT_ROLES, type TrialState } from "~/domain/state";
-import type { Card, Trial } from "~/domain/trial";
+import type { Card, Cost, Trial } from "~/domain/trial";
 import { yieldToEventLoop } from "~/platform/event-loop";
+import { trialFacts } from "~db/schema/facts";
 import { snapshots, trialBodies, trials } from "~db/schema/trials";
 import { slices } from "~db/store/batches";
 import { among } from "~db/store/queries";
@@ -14,7 +16,7 @@ import { type TrialRow, trialRows } from "./trial-row";
 
 export interface LoadedTrial {
   row: TrialRow;
-  /** With its card as it stands now. A purged trial has no steps or state. */
+  /** With its card as it stands now. */
   trial: Trial;
 }
 
@@ -36,9 +38,14 @@ export async function* loadTrials(db: Db, rows: TrialRow[]): AsyncGenerator<Load
       .from(trialBodies)
       .where(among(trialBodies.trialId, idsOf(slice)));
     const bodies = new Map(stored.map(({ id, body }) => [id, body]));
+    const purged = await purgedTrials(
+      db,
+      slice.filter(({ id }) => !bodies.has(id)),
+    );
     for (const row of slice) {
       if (rows.length > 1) await yieldToEventLoop(LONGEST_DECODING_MS);
-      yield { row, trial: await decodeTrial(db, row, bodies.get(row.id)) };
+      const body = bodies.get(row.id);
+      yield { row, trial: body ? await decodeTrial(db, row, body) : purged(row) };
     }
   }
 }
@@ -64,20 +71,42 @@ export async function* runTrialIds(db: Db, runId: number, after = 0): AsyncGener
   }
 }
 
-async function decodeTrial(db: Db, row: TrialRow, body: Buffer | undefined): Promise<Trial> {
-  if (!body) {
-    const card = currentCard({ instruction: row.title }, row);
+/** What is left of each of these trials, whose bodies are gone. */
+async function purgedTrials(db: Db, rows: TrialRow[]): Promise<(row: TrialRow) => Trial> {
+  const kept =
+    rows.length > 0
+      ? await db
+          .select()
+          .from(trialFacts)
+          .where(among(trialFacts.trialId, idsOf(rows)))
+      : [];
+  const factsOf = new Map(kept.map((facts) => [facts.trialId, facts]));
+  return (row) => {
+    const { task, status, steps, tokens, usd, seconds } = row;
+    const facts = factsOf.get(row.id);
     return {
-      task: row.task,
-      card,
+      task,
+      card: currentCard({ instruction: row.title }, row),
       steps: [],
       state: {},
-      status: row.status,
-      cost: {},
+      status,
+      cost: pickBy({ tokens, usd, seconds }, isNotNil) as Cost,
       config: {},
       metadata: {},
+      purged: {
+        steps,
+        stance: facts?.stance ?? null,
+        claimedSuccess: facts?.claimedSuccess ?? null,
+        matchesGoal: facts?.matchesGoal ?? null,
+        claims: facts?.claims ?? null,
+        supportedClaims: facts?.supportedClaims ?? null,
+        contradictedClaims: facts?.contradictedClaims ?? null,
+      },
     };
-  }
+  };
+}
+
+async function decodeTrial(db: Db, row: TrialRow, body: Buffer): Promise<Trial> {
   const stored = JSON.parse(decompress(body)) as StoredTrial;
   const state = { ...stored.state } as TrialState;
   for (const role of SNAPSHOT_ROLES) {
