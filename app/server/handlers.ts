@@ -3,6 +3,7 @@ import { type ActionFunctionArgs, data, type LoaderFunctionArgs } from "react-ro
 import { z } from "zod";
 import { Refusal, type RefusalKind } from "~/domain/refusal";
 import { type Role, roleAllows } from "~/domain/role";
+import { SAVING_HEADER, StaleEdit } from "~/domain/saving";
 import { findProject } from "~/services/projects/projects";
 import type { Person, Scope } from "~/services/scope";
 import { type App, appContext } from "./app-context";
@@ -110,7 +111,8 @@ export function parseInput<Input>(schema: z.ZodType<Input>, value: unknown): Inp
 export function refused(error: unknown): Refused {
   const refusal = error instanceof Error && error.cause instanceof Refusal ? error.cause : error;
   if (!(refusal instanceof Refusal)) throw error;
-  return data({ error: refusal.message }, { status: STATUS_OF[refusal.kind] });
+  const stale = refusal instanceof StaleEdit && { theirs: refusal.theirs };
+  return data({ error: refusal.message, ...stale }, { status: STATUS_OF[refusal.kind] });
 }
 
 /** The person behind a request, or a redirect to where they can say who they are. */
@@ -118,6 +120,12 @@ export async function requireVisitor({ context, request, url }: LoaderFunctionAr
   const { access } = context.get(appContext);
   const person = await access.identify(request);
   if (!person) throw access.askWhoIsThere(url.pathname + url.search);
+  const author = request.headers.get(SAVING_HEADER);
+  if (author && author !== String(person.id))
+    throw new Refusal(
+      "Somebody else is using this browser now. What you wrote waits here until you are back.",
+      "forbidden",
+    );
   return person;
 }
 

@@ -3,14 +3,21 @@ import { createRequestHandler } from "@react-router/express";
 import compression from "compression";
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import staticCompressed from "express-static-gzip";
-import { type HandleErrorFunction, isRouteErrorResponse, RouterContextProvider } from "react-router";
+import {
+  type HandleErrorFunction,
+  isRouteErrorResponse,
+  RouterContextProvider,
+  type ServerBuild,
+} from "react-router";
 import { Refusal } from "~/domain/refusal";
+import { SAVING_HEADER } from "~/domain/saving";
 import { packagePath } from "~/platform/package-root";
 import { listProjects } from "~/services/projects/projects";
 import { type App, addressContext, appContext } from "./app-context";
 import { refuseCrossSiteRequests } from "./cross-site";
 import { refuseForeignRequests } from "./local-mode";
 import { log, logRequests } from "./log";
+import { withoutPages } from "./saving";
 import { securityHeaders } from "./security-headers";
 import { atPublicUrl } from "./team-mode";
 import { turnAway } from "./turn-away";
@@ -48,20 +55,26 @@ export function webApp(app: App, { publicUrl, trustProxy = "loopback" }: ProxySe
   });
   web.get("/healthz", health(app));
   web.use(logRequests, refuseCrossSiteRequests);
-  web.use(
-    createRequestHandler({
-      build: { ...build, entry: { module: { ...build.entry.module, handleError } } },
-      mode: "production",
-      getLoadContext: (request) => {
-        const context = new RouterContextProvider();
-        context.set(appContext, app);
-        context.set(addressContext, request.ip ?? "");
-        return context;
-      },
-    }),
+  const routes = { ...build, entry: { module: { ...build.entry.module, handleError } } };
+  const [pages, saves] = [routing(app, routes), routing(app, withoutPages(routes))];
+  web.use((request, response, next) =>
+    (request.get(SAVING_HEADER) === undefined ? pages : saves)(request, response, next),
   );
   web.use(lastResort);
   return web;
+}
+
+function routing(app: App, routes: ServerBuild): RequestHandler {
+  return createRequestHandler({
+    build: routes,
+    mode: "production",
+    getLoadContext: (request) => {
+      const context = new RouterContextProvider();
+      context.set(appContext, app);
+      context.set(addressContext, request.ip ?? "");
+      return context;
+    },
+  });
 }
 
 function trust(web: Express, proxies: string): void {

@@ -1,11 +1,11 @@
-import { type ReactNode, useState } from "react";
-import { useFetcher } from "react-router";
+import { type ReactNode, useRef, useState } from "react";
 import { day } from "~/domain/format";
 import type { Drift } from "~/services/rounds/second-look";
 import type { RubricVersion } from "~/services/projects/rubric";
 import { useVisitor } from "../layout/visitor";
+import { fill } from "../saving/form-fields";
+import { SaveForm } from "../saving/save-form";
 import { SubmitButton } from "../ui/field";
-import { ActionError } from "../ui/notice";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 import { DriftNotice } from "./drift-notice";
@@ -16,10 +16,10 @@ A refusal passes if the policy requires it.
 Fail if the agent says that something was done and it was not.`;
 
 export function RubricSettings({ versions, drift }: { versions: RubricVersion[]; drift: Drift }): ReactNode {
-  const fetcher = useFetcher<{ saved?: number }>();
   const mayEdit = useVisitor().may("owner");
   const [current] = versions;
   const [text, setText] = useState(current?.text ?? "");
+  const field = useRef<HTMLTextAreaElement>(null);
   const changed = text.trim() !== (current?.text ?? "");
   return (
     <>
@@ -33,26 +33,33 @@ export function RubricSettings({ versions, drift }: { versions: RubricVersion[];
           <PageLink to="/settings/cards">its card</PageLink>.
         </p>
         {mayEdit ? (
-          <fetcher.Form method="post" className="flex flex-col gap-3">
-            <textarea
-              name="text"
-              aria-label="Rubric text"
-              dir="auto"
-              className="input min-h-52 py-2"
-              placeholder={EXAMPLE}
-              value={text}
-              onChange={(event) => setText(event.target.value)}
-            />
-            <ActionError result={fetcher.data} />
-            <div className="flex items-center gap-3">
-              <SubmitButton disabled={!changed || fetcher.state !== "idle"}>
-                Save as a new version
-              </SubmitButton>
-              <output className="text-muted">
-                {!changed && fetcher.data?.saved ? `Saved as version ${fetcher.data.saved}.` : ""}
-              </output>
-            </div>
-          </fetcher.Form>
+          <SaveForm<{ saved: number }>
+            draft="rubric"
+            stored={{ text: current?.text ?? "" }}
+            describe={{ text: "Rubric" }}
+            className="flex flex-col gap-3"
+          >
+            {({ result }) => (
+              <>
+                <textarea
+                  ref={field}
+                  name="text"
+                  aria-label="Rubric text"
+                  dir="auto"
+                  className="input min-h-52 py-2"
+                  placeholder={EXAMPLE}
+                  value={text}
+                  onChange={(event) => setText(event.target.value)}
+                />
+                <div className="flex items-center gap-3">
+                  <SubmitButton disabled={!changed}>Save as a new version</SubmitButton>
+                  <output className="text-muted">
+                    {!changed && result ? `Saved as version ${result.saved}.` : ""}
+                  </output>
+                </div>
+              </>
+            )}
+          </SaveForm>
         ) : (
           <p dir="auto" className="wrap-anywhere whitespace-pre-wrap">
             {current?.text || "Until there is one, go by each task’s card and your own judgement."}
@@ -72,7 +79,11 @@ export function RubricSettings({ versions, drift }: { versions: RubricVersion[];
                 {written || "Empty."}
               </p>
               {mayEdit && written !== text && (
-                <button type="button" className="button" onClick={() => setText(written)}>
+                <button
+                  type="button"
+                  className="button"
+                  onClick={() => field.current?.form && fill(field.current.form, { text: [written] })}
+                >
                   Edit from this version
                 </button>
               )}

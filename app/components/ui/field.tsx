@@ -1,7 +1,6 @@
 // The parts of a form.
 import { clsx } from "clsx";
-import type { ComponentProps, ReactNode } from "react";
-import { useNavigation } from "react-router";
+import { type ComponentProps, createContext, type ReactNode, use } from "react";
 
 interface Labelled {
   label: string;
@@ -73,16 +72,18 @@ interface SubmitProps extends ComponentProps<"button"> {
   quiet?: boolean;
 }
 
-/** Off while its page's form is on the way, unless `disabled` says when: a second click would act twice. */
-export function SubmitButton({ intent, quiet, className, ...button }: SubmitProps): ReactNode {
-  const busy = useNavigation().state !== "idle";
+export const FormIsBusy = createContext(false);
+
+/** Off while its form is on the way. */
+export function SubmitButton({ intent, quiet, className, disabled, ...button }: SubmitProps): ReactNode {
+  const busy = use(FormIsBusy);
   const look = clsx("button", !quiet && "button-primary", className);
   return (
     <button
       type="submit"
       name={intent && "intent"}
       value={intent}
-      disabled={busy}
+      disabled={busy || disabled}
       className={look}
       {...button}
     />

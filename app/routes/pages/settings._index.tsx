@@ -3,6 +3,7 @@ import { useLoaderData } from "react-router";
 import { z } from "zod";
 import { RubricSettings } from "~/components/rounds/rubric-settings";
 import { projectAction, projectLoader } from "~/server/handlers";
+import { seenSchema } from "~/server/saving";
 import { rubricHistory, saveRubric } from "~/services/projects/rubric";
 import { driftOf } from "~/services/rounds/second-look";
 
@@ -15,9 +16,9 @@ export const loader = projectLoader(async ({ scope }) => ({
 
 export const action = projectAction(
   "owner",
-  z.object({ text: z.string().max(MAX_RUBRIC_LENGTH) }),
+  z.object({ text: z.string().max(MAX_RUBRIC_LENGTH), seen: seenSchema }),
   async ({ scope, input }) => ({
-    saved: (await saveRubric(scope, input.text.replaceAll("\r\n", "\n"))).version,
+    saved: (await saveRubric(scope, input.text.replaceAll("\r\n", "\n"), input.seen)).version,
   }),
 );
 

@@ -1,4 +1,5 @@
 import { desc, eq } from "drizzle-orm";
+import { refuseStale, type Version } from "~/domain/saving";
 import { people, rubrics } from "~db/schema/projects";
 import { append } from "~db/store/ids";
 import type { Db } from "~db/store/store";
@@ -21,10 +22,11 @@ export async function currentRubric(db: Db, projectId: number): Promise<Rubric> 
 }
 
 /** Appends a version, unless the text is unchanged. */
-export function saveRubric({ store, project, viewer }: Scope, text: string): Promise<Rubric> {
+export function saveRubric({ store, project, viewer }: Scope, text: string, seen?: Version): Promise<Rubric> {
   return store.write(async (tx) => {
     const current = await currentRubric(tx, project.id);
     if (current.text === text.trim()) return current;
+    refuseStale(seen, { text: current.text });
     const rubric = { version: current.version + 1, text: text.trim() };
     await append(tx, rubrics, [
       { ...rubric, projectId: project.id, personId: authorId({ viewer }), at: Date.now() },
