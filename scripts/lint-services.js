@@ -8,7 +8,7 @@ const ORDER = [
   ["scope", "freshness", "trials", "projects", "accounts"],
   ["visibility"],
   ["evidence", "search", "runs", "transcript", "cards"],
-  ["labels", "sampling", "rounds"],
+  ["labels", "sampling", "rounds", "join"],
   ["modes", "graders", "review"],
   ["documents", "reports"],
   ["import", "export", "backup", "sample", "derived", "home", "store"],

@@ -11,8 +11,6 @@ export const accounts = sqliteTable("accounts", {
     .notNull()
     .unique()
     .references(() => authUsers.id),
-  /** The first owner also owns the projects that are made at the command line. */
-  firstOwner: flag(),
   createdAt: time(),
 });
 

@@ -12,13 +12,17 @@ export const projects = sqliteTable("projects", {
   createdAt: time(),
 });
 
-export const people = sqliteTable("people", {
-  id: id(),
-  name: text().notNull(),
-  /** The name without case or spacing, so that "ana " and "Ana" are one reviewer. */
-  nameKey: text().notNull().unique(),
-  createdAt: time(),
-});
+export const people = sqliteTable(
+  "people",
+  {
+    id: id(),
+    name: text().notNull(),
+    /** The name without case or spacing, so that "ana " and "Ana" are one reviewer. No project has one twice. */
+    nameKey: text().notNull(),
+    createdAt: time(),
+  },
+  (table) => [index("people_name").on(table.nameKey)],
+);
 
 /** Appended: a person was renamed, merged into another, or taken off a project. */
 export const personChanges = sqliteTable(

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { packagePath } from "~/platform/package-root";
 import { openSqlite } from "~/platform/sqlite";
-import { join as joinTeam } from "~/services/accounts/join";
+import { join as joinTeam } from "~/services/join";
 import { firstOwnerLink } from "~/services/accounts/links";
 import { rememberServerUrl } from "~/services/accounts/server-settings";
 import { operatorScope } from "~/services/projects/projects";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Form, Link, useActionData, useLocation } from "react-router";
-import type { Offer } from "~/services/accounts/join";
+import type { Offer } from "~/services/join";
 import type { Person } from "~/services/scope";
 import { NameField, SubmitButton } from "../ui/field";
 import { ActionError } from "../ui/notice";
@@ -46,7 +46,7 @@ export function JoinScreen({ offer, provider, signedIn }: JoinScreenProps): Reac
   }
   const invitation = offer.kind === "invitation" ? offer : undefined;
   const nameField = offer.kind === "first-owner" && <OwnerName localNames={offer.localNames} />;
-  const mayAccept = signedIn?.person ? signedIn.person.id === invitation?.person.id : !invitation?.hasAccount;
+  const mayAccept = invitation?.fitsVisitor ?? true;
   return (
     <SmallPage title={invitation ? `Welcome, ${invitation.person.name}` : "Create the first account"}>
       <p className="text-muted wrap-anywhere">

@@ -66,13 +66,13 @@ export function TokenSettings({ tokens, origin }: { tokens: TokenSummary[]; orig
 function TokenTable({ tokens }: { tokens: TokenSummary[] }): ReactNode {
   return (
     <DataTable head={["Token", "Acts as", "Access", "Made", "Last used"]} actions="Actions">
-      {tokens.map(({ id, name, ending, person, readOnly, createdAt, usedAt }) => (
+      {tokens.map(({ id, name, ending, person, access, createdAt, usedAt }) => (
         <tr key={id}>
           <td className="wrap-anywhere">
             <bdi>{name}</bdi> <span className="font-mono text-xs text-muted">…{ending}</span>
           </td>
           <td className="wrap-anywhere">{person}</td>
-          <td>{readOnly ? "Read only" : "Read and write"}</td>
+          <td>{access === "write" ? "Read and write" : "Read only"}</td>
           <td>{day(createdAt)}</td>
           <td>{usedAt ? day(usedAt) : "Never"}</td>
           <td className="text-right">

@@ -16,7 +16,7 @@ import { SmallPage } from "~/components/ui/page";
 import { appContext } from "~/server/app-context";
 import { siteAction } from "~/server/handlers";
 import { requireSignIn, withinRateLimit } from "~/server/sign-in-routes";
-import { hasPassword } from "~/services/accounts/accounts";
+import { hasPassword } from "~/services/accounts/passwords";
 import type { Session } from "~/services/accounts/sign-in";
 
 async function requireSession(args: LoaderFunctionArgs): Promise<Session> {

@@ -6,17 +6,17 @@ import { Refusal } from "~/domain/refusal";
 import { appContext } from "~/server/app-context";
 import { refused, siteAction } from "~/server/handlers";
 import { requireSignIn } from "~/server/sign-in-routes";
-import { join, offerOf, resetPassword } from "~/services/accounts/join";
+import { resetPassword } from "~/services/accounts/passwords";
+import { join, offerOf } from "~/services/join";
 
 export async function loader(args: LoaderFunctionArgs): Promise<ReturnType<typeof data<JoinScreenProps>>> {
   const signIn = requireSignIn(args);
-  const offer = await offerOf(args.context.get(appContext).store, args.params.secret ?? "").catch(
-    (error: unknown) => {
-      if (error instanceof Refusal && error.kind === "not-found") return null;
-      throw refused(error);
-    },
-  );
   const session = await signIn.session(args.request);
+  const { store } = args.context.get(appContext);
+  const offer = await offerOf(store, args.params.secret ?? "", session?.person).catch((error: unknown) => {
+    if (error instanceof Refusal && error.kind === "not-found") return null;
+    throw refused(error);
+  });
   const signedIn = session && { email: session.email, person: session.person };
   return data({ offer, provider: signIn.providerName, signedIn }, { status: offer ? 200 : 404 });
 }

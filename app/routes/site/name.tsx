@@ -18,6 +18,8 @@ import { nameCookie } from "~/server/local-mode";
 import { localPerson, localReviewerNames } from "~/services/projects/people";
 import type { Store } from "~/services/store";
 
+const NAMES_OFFERED = 12;
+
 /** On a team server a name proves nothing. */
 function localStore({ context }: LoaderFunctionArgs): Store {
   const { access, store } = context.get(appContext);
@@ -26,7 +28,7 @@ function localStore({ context }: LoaderFunctionArgs): Store {
 }
 
 export async function loader(args: LoaderFunctionArgs): Promise<{ names: string[] }> {
-  return { names: await localReviewerNames(localStore(args)) };
+  return { names: (await localReviewerNames(localStore(args))).slice(0, NAMES_OFFERED) };
 }
 
 export const action = siteAction(z.object({ name: z.string() }), async ({ name }, args) => {

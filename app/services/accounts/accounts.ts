@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { and, eq, type SQL } from "drizzle-orm";
+import { eq, type SQL } from "drizzle-orm";
 import { z } from "zod";
-import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from "~/domain/password";
 import { Refusal } from "~/domain/refusal";
 import { accounts } from "~db/schema/accounts";
 import { people } from "~db/schema/projects";
 import { authMethods, authSessions, authUsers } from "~db/schema/sign-in";
-import type { Db, Store } from "~db/store/store";
+import type { Db } from "~db/store/store";
 import type { Person } from "../scope";
 
 export interface Account {
@@ -15,15 +14,18 @@ export interface Account {
   email: string;
 }
 
-export function findAccount(db: Db, where: SQL | undefined): Promise<Account | undefined> {
+export function findAccounts(db: Db, where: SQL | undefined): Promise<Account[]> {
   return db
     .select({ person: { id: people.id, name: people.name }, userId: accounts.userId, email: authUsers.email })
     .from(accounts)
     .innerJoin(people, eq(people.id, accounts.personId))
     .innerJoin(authUsers, eq(authUsers.id, accounts.userId))
     .where(where)
-    .limit(1)
-    .get();
+    .orderBy(authUsers.email);
+}
+
+export async function findAccount(db: Db, where: SQL): Promise<Account | undefined> {
+  return (await findAccounts(db, where))[0];
 }
 
 export function accountOf(db: Db, personId: number): Promise<Account | undefined> {
@@ -31,7 +33,7 @@ export function accountOf(db: Db, personId: number): Promise<Account | undefined
 }
 
 export async function hasAccounts(db: Db): Promise<boolean> {
-  return (await findAccount(db, undefined)) !== undefined;
+  return (await db.$count(accounts)) > 0;
 }
 
 export function emailKey(email: string): string {
@@ -41,40 +43,27 @@ export function emailKey(email: string): string {
 export async function createUser(tx: Db, name: string, givenEmail: string): Promise<string> {
   const email = emailKey(givenEmail);
   if (!z.email().max(254).safeParse(email).success) throw new Refusal("That is not an email address.");
-  if (await tx.select().from(authUsers).where(eq(authUsers.email, email)).get())
+  if (await findAccount(tx, eq(authUsers.email, email)))
     throw new Refusal("That email address already has an account here. Use another, or sign in.", "conflict");
+  await forgetUnfinished(tx, email);
   const user = { ...newRecord(), name, email, emailVerified: false };
   await tx.insert(authUsers).values(user);
   return user.id;
 }
 
-/** Slow on purpose, so call it before a write. */
-export async function hashPassword(password: string): Promise<string> {
-  if (password.length < MIN_PASSWORD_LENGTH || password.length > MAX_PASSWORD_LENGTH)
-    throw new Refusal(`A password needs ${MIN_PASSWORD_LENGTH} to ${MAX_PASSWORD_LENGTH} characters.`);
-  return (await import("better-auth/crypto")).hashPassword(password);
-}
-
-const passwordOf = (userId: string): SQL | undefined =>
-  and(eq(authMethods.userId, userId), eq(authMethods.providerId, "credential"));
-
-export async function hasPassword(store: Store, userId: string): Promise<boolean> {
-  return (await store.db.$count(authMethods, passwordOf(userId))) > 0;
-}
-
-/** Whoever knew the old password is signed out. */
-export async function setPassword(tx: Db, userId: string, hash: string): Promise<void> {
-  await tx.delete(authMethods).where(passwordOf(userId));
-  await tx
-    .insert(authMethods)
-    .values({ ...newRecord(), userId, providerId: "credential", accountId: userId, password: hash });
-  await endSessions(tx, userId);
+/** Somebody who came back from the provider and never joined has no account, and no claim on the address. */
+async function forgetUnfinished(tx: Db, email: string): Promise<void> {
+  const user = await tx.select().from(authUsers).where(eq(authUsers.email, email)).get();
+  if (!user) return;
+  await endSessions(tx, user.id);
+  await tx.delete(authMethods).where(eq(authMethods.userId, user.id));
+  await tx.delete(authUsers).where(eq(authUsers.id, user.id));
 }
 
 export async function endSessions(tx: Db, userId: string): Promise<void> {
   await tx.delete(authSessions).where(eq(authSessions.userId, userId));
 }
 
-function newRecord(): { id: string; createdAt: Date; updatedAt: Date } {
+export function newRecord(): { id: string; createdAt: Date; updatedAt: Date } {
   return { id: randomUUID(), createdAt: new Date(), updatedAt: new Date() };
 }

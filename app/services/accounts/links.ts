@@ -1,4 +1,4 @@
-import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
+import { and, eq, gt, isNotNull, isNull, type SQL } from "drizzle-orm";
 import { nameKey } from "~/domain/names";
 import { Refusal } from "~/domain/refusal";
 import type { Role } from "~/domain/role";
@@ -10,7 +10,7 @@ import { nextIds } from "~db/store/ids";
 import type { Db, Store } from "~db/store/store";
 import { ensureReviewer, personNamed, roleIn } from "../projects/people";
 import { authorId, type Scope } from "../scope";
-import { emailKey, findAccount, hasAccounts } from "./accounts";
+import { emailKey, findAccounts } from "./accounts";
 import { hashSecret, newSecret } from "./secrets";
 
 export type Link = typeof links.$inferSelect;
@@ -23,10 +23,15 @@ export interface IssuedLink {
 
 const DAYS_VALID: Record<Link["kind"], number> = { "first-owner": 1, invitation: 7, password: 1 };
 
-/** Nothing, once somebody has an account. */
+/** Accounts do not show it: an invitation from the command line may be accepted first. */
+async function hasFirstOwner(db: Db): Promise<boolean> {
+  return (await db.$count(links, and(eq(links.kind, "first-owner"), isNotNull(links.endedAt)))) > 0;
+}
+
+/** Nothing, once such a link has been used. */
 export function firstOwnerLink(store: Store): Promise<IssuedLink | undefined> {
   return store.write(async (tx) =>
-    (await hasAccounts(tx)) ? undefined : issue(tx, { kind: "first-owner" }),
+    (await hasFirstOwner(tx)) ? undefined : issue(tx, { kind: "first-owner" }),
   );
 }
 
@@ -45,11 +50,17 @@ export function invite(scope: Scope, name: string, role: Role): Promise<IssuedLi
 
 export function passwordLink(store: Store, emailOrName: string): Promise<IssuedLink & { name: string }> {
   return store.write(async (tx) => {
-    const account =
-      (await findAccount(tx, eq(authUsers.email, emailKey(emailOrName)))) ??
-      (await findAccount(tx, eq(people.nameKey, nameKey(emailOrName))));
+    const byEmail = await findAccounts(tx, eq(authUsers.email, emailKey(emailOrName)));
+    const named =
+      byEmail.length > 0 ? byEmail : await findAccounts(tx, eq(people.nameKey, nameKey(emailOrName)));
+    const [account] = named;
     if (!account)
       throw new Refusal(`No account has the email address or name "${emailOrName}".`, "not-found");
+    if (named.length > 1)
+      throw new Refusal(
+        `Several accounts have that name. Give one of their addresses: ${named.map(({ email }) => email).join(", ")}.`,
+        "conflict",
+      );
     const { id: personId, name } = account.person;
     await endLinks(tx, and(eq(links.kind, "password"), eq(links.personId, personId)));
     return { name, ...(await issue(tx, { kind: "password", personId })) };
@@ -66,7 +77,7 @@ export async function requireLink(db: Db, secret: string): Promise<Link> {
     .from(links)
     .where(and(eq(links.hash, hashSecret(secret)), linkIsLive()))
     .get();
-  if (link && !(link.kind === "first-owner" && (await hasAccounts(db)))) return link;
+  if (link && !(link.kind === "first-owner" && (await hasFirstOwner(db)))) return link;
   throw new Refusal(
     "This link has been used, withdrawn or has expired. If you have an account, sign in. Otherwise ask for a new link.",
     "not-found",

@@ -21,6 +21,8 @@ export interface Member extends Person {
   email: string | null;
   invitedAs: Role | null;
   invitedUntil: number | null;
+  /** For a new invitation. Null for a former member, whose last role is not kept. */
+  suggestedRole: Role | null;
   owes: number;
   hasLabels: boolean;
 }
@@ -54,8 +56,16 @@ export async function listMembers({ store: { db }, project, role }: Scope): Prom
     .from(standings)
     .innerJoin(runs, eq(runs.id, standings.runId))
     .where(and(eq(runs.projectId, project.id), isNotNull(standings.labelId)));
+  const invitations = await db
+    .select({ personId: links.personId, role: links.role })
+    .from(links)
+    .where(eq(links.projectId, project.id))
+    .orderBy(links.id);
   return rows.map((row) => ({
     ...row,
+    suggestedRole: row.email
+      ? null
+      : (invitations.findLast(({ personId }) => personId === row.id)?.role ?? "reviewer"),
     hasLabels: labellers.some(({ id }) => id === row.id),
     email: role === "owner" && row.role ? row.email : null,
     owes: owes.get(row.id) ?? 0,
@@ -128,5 +138,4 @@ async function setRole(tx: Db, projectId: number, personId: number, role: Role |
     throw new Refusal("A project needs an owner. Make somebody else one first.", "conflict");
   // Or a former owner could come back through a link that they had kept.
   await endLinks(tx, and(eq(links.projectId, projectId), eq(links.createdBy, personId)));
-  await tx.update(accounts).set({ firstOwner: false }).where(eq(accounts.personId, personId));
 }

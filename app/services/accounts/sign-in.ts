@@ -8,9 +8,10 @@ import { Refusal } from "~/domain/refusal";
 import { accounts } from "~db/schema/accounts";
 import type { Store } from "~db/store/store";
 import type { Person } from "../scope";
-import { emailKey, findAccount, hashPassword, setPassword } from "./accounts";
+import { emailKey, findAccount } from "./accounts";
 import { forgetAttempts } from "./attempts";
 import { authAdapter } from "./auth-adapter";
+import { hashPassword, setPassword } from "./passwords";
 import { cookieSecret } from "./server-settings";
 
 const SESSION_SECONDS = 30 * 24 * 60 * 60;

@@ -2,10 +2,11 @@ import { and, desc, eq, isNull, type SQL } from "drizzle-orm";
 import { cleanName } from "~/domain/names";
 import { Refusal } from "~/domain/refusal";
 import { apiTokens } from "~db/schema/accounts";
-import { people, projects } from "~db/schema/projects";
+import { members, people, projects } from "~db/schema/projects";
 import { nextIds } from "~db/store/ids";
 import type { Store } from "~db/store/store";
 import { type Person, type Project, requirePerson, type Scope } from "../scope";
+import { hasAccounts } from "./accounts";
 import { hashSecret, newSecret } from "./secrets";
 
 const USE_RECORDED_EVERY_MS = 60 * 60 * 1000;
@@ -15,7 +16,8 @@ export interface TokenSummary {
   name: string;
   ending: string;
   person: string;
-  readOnly: boolean;
+  /** What it can do today: no more than its maker, and only owners write. */
+  access: "write" | "read" | "none";
   createdAt: number;
   usedAt: number | null;
 }
@@ -38,14 +40,21 @@ export function createToken(scope: Scope, name: string, readOnly: boolean): Prom
   });
 }
 
-export function listTokens(scope: Scope): Promise<TokenSummary[]> {
+export async function listTokens(scope: Scope): Promise<TokenSummary[]> {
+  const { db } = scope.store;
   const { id, name, ending, readOnly, createdAt, usedAt } = apiTokens;
-  return scope.store.db
-    .select({ id, name, ending, readOnly, createdAt, usedAt, person: people.name })
+  const rows = await db
+    .select({ id, name, ending, readOnly, createdAt, usedAt, person: people.name, role: members.role })
     .from(apiTokens)
     .innerJoin(people, eq(people.id, apiTokens.personId))
+    .leftJoin(members, and(eq(members.personId, people.id), eq(members.projectId, apiTokens.projectId)))
     .where(managedBy(scope))
     .orderBy(desc(id));
+  const team = await hasAccounts(db);
+  return rows.map(({ readOnly: onlyReads, role, ...token }) => {
+    if (team && !role) return { ...token, access: "none" };
+    return { ...token, access: onlyReads || (team && role !== "owner") ? "read" : "write" };
+  });
 }
 
 export async function revokeToken(scope: Scope, id: number): Promise<void> {

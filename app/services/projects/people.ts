@@ -1,7 +1,8 @@
 // People, and the part that each has in a project.
-import { and, desc, eq, isNotNull } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, notExists, notInArray, or, type SQL } from "drizzle-orm";
 import { cleanName, nameKey } from "~/domain/names";
 import type { Role } from "~/domain/role";
+import { accounts } from "~db/schema/accounts";
 import { members, people, personChanges, projects } from "~db/schema/projects";
 import { nextIds } from "~db/store/ids";
 import type { Db, Store } from "~db/store/store";
@@ -9,31 +10,63 @@ import type { Person, Project, Scope } from "../scope";
 
 const COLUMNS = { id: people.id, name: people.name };
 
-export function personNamed(db: Db, name: string): Promise<Person | undefined> {
+/** On one machine a name means one person. Once there are accounts, no project has a hold on a namesake in another. */
+function knownTo(db: Db, projectId?: number): SQL | undefined {
+  if (projectId === undefined) return undefined;
+  const inProject = db.select({ id: members.personId }).from(members).where(eq(members.projectId, projectId));
+  return or(notExists(db.select().from(accounts)), inArray(people.id, inProject));
+}
+
+export function personNamed(db: Db, name: string, projectId?: number): Promise<Person | undefined> {
   return db
     .select(COLUMNS)
     .from(people)
-    .where(eq(people.nameKey, nameKey(name)))
+    .where(and(eq(people.nameKey, nameKey(name)), knownTo(db, projectId)))
     .get();
 }
 
 /** Also by a name that they had before a rename or a merge, which files and browsers go on using. */
-export async function findPerson(db: Db, name: string): Promise<Person | undefined> {
+export async function findPerson(db: Db, name: string, projectId?: number): Promise<Person | undefined> {
   return (
-    (await personNamed(db, name)) ??
+    (await personNamed(db, name, projectId)) ??
     db
       .select(COLUMNS)
       .from(personChanges)
       .innerJoin(people, eq(people.id, personChanges.becameId))
-      .where(eq(personChanges.nameKey, nameKey(name)))
+      .where(and(eq(personChanges.nameKey, nameKey(name)), knownTo(db, projectId)))
       .orderBy(desc(personChanges.id))
       .get()
   );
 }
 
-export async function ensurePerson(tx: Db, givenName: string, find = findPerson): Promise<Person> {
+/** Somebody else of this name in any of these people's projects. */
+export function namesakeBeside(db: Db, personIds: number[], name: string): Promise<Person | undefined> {
+  const theirs = db
+    .select({ id: members.projectId })
+    .from(members)
+    .where(inArray(members.personId, personIds));
+  return db
+    .select(COLUMNS)
+    .from(people)
+    .innerJoin(members, eq(members.personId, people.id))
+    .where(
+      and(
+        eq(people.nameKey, nameKey(name)),
+        notInArray(people.id, personIds),
+        inArray(members.projectId, theirs),
+      ),
+    )
+    .get();
+}
+
+export async function ensurePerson(
+  tx: Db,
+  givenName: string,
+  projectId?: number,
+  find = findPerson,
+): Promise<Person> {
   const name = cleanName(givenName, "A reviewer's name");
-  const existing = await find(tx, name);
+  const existing = await find(tx, name, projectId);
   if (existing) return existing;
   const person = { id: await nextIds(tx), name };
   await tx.insert(people).values({ ...person, nameKey: nameKey(name), createdAt: Date.now() });
@@ -47,7 +80,7 @@ export async function ensureReviewer(
   name: string,
   find = findPerson,
 ): Promise<Person> {
-  const person = await ensurePerson(tx, name, find);
+  const person = await ensurePerson(tx, name, projectId, find);
   await tx.insert(members).values({ projectId, personId: person.id }).onConflictDoNothing();
   return person;
 }
@@ -69,8 +102,6 @@ export function listReviewers(
     .orderBy(people.nameKey);
 }
 
-const NAMES_OFFERED = 12;
-
 /** The names to offer in local mode, without the sample project's simulated reviewers. */
 export async function localReviewerNames(store: Store): Promise<string[]> {
   const rows = await store.db
@@ -79,8 +110,7 @@ export async function localReviewerNames(store: Store): Promise<string[]> {
     .innerJoin(people, eq(people.id, members.personId))
     .innerJoin(projects, eq(projects.id, members.projectId))
     .where(eq(projects.sample, false))
-    .orderBy(people.name)
-    .limit(NAMES_OFFERED);
+    .orderBy(people.name);
   return rows.map(({ name }) => name);
 }
 

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { cleanName } from "~/domain/names";
 import { Refusal } from "~/domain/refusal";
 import { accounts } from "~db/schema/accounts";
-import { projects } from "~db/schema/projects";
+import { members, projects } from "~db/schema/projects";
 import { nextIds } from "~db/store/ids";
 import type { Db, Store } from "~db/store/store";
 import { OPERATOR, type Person, type Project, type Scope } from "../scope";
@@ -18,16 +18,30 @@ export function findProject(db: Db, name: string): Promise<Project | undefined> 
   return db.select(COLUMNS).from(projects).where(eq(projects.name, name)).get();
 }
 
-/** On a team server, a project that is made this way belongs to the first owner. */
+/** On a team server, a project that is made this way belongs to whoever looks after the oldest. */
 export async function ensureProject(store: Store, givenName: string, sample = false): Promise<Project> {
   const name = projectName(givenName);
   return (
     (await findProject(store.db, name)) ??
-    store.write(async (tx) => {
-      const firstOwner = await tx.select().from(accounts).where(eq(accounts.firstOwner, true)).get();
-      return (await findProject(tx, name)) ?? insertProject(tx, { name, sample }, firstOwner?.personId);
-    })
+    store.write(
+      async (tx) =>
+        (await findProject(tx, name)) ?? insertProject(tx, { name, sample }, await seniorOwner(tx)),
+    )
   );
+}
+
+/** Of the oldest project's owners, the one who has had an account the longest. */
+async function seniorOwner(db: Db): Promise<number | undefined> {
+  const owner = await db
+    .select({ id: members.personId })
+    .from(members)
+    .innerJoin(projects, eq(projects.id, members.projectId))
+    .innerJoin(accounts, eq(accounts.personId, members.personId))
+    .where(eq(members.role, "owner"))
+    .orderBy(projects.sample, projects.id, accounts.createdAt)
+    .limit(1)
+    .get();
+  return owner?.id;
 }
 
 /** A new project for a team member, who must own one already. */

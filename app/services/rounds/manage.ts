@@ -20,7 +20,7 @@ type RoundRef = string | number;
 /** Hands one reviewer's unlabelled trials to another, except those that the other has in this round already. */
 export function reassign(scope: Scope, ref: RoundRef, fromName: string, toName: string): Promise<string> {
   return changeRound(scope, ref, async (tx, round, assigned) => {
-    const from = await findPerson(tx, fromName);
+    const from = await findPerson(tx, fromName, scope.project.id);
     const owed = assigned.filter(({ personId, labelId }) => personId === from?.id && labelId === null);
     if (!from || owed.length === 0)
       throw new Refusal(`${fromName} has nothing left to label in this round.`, "conflict");

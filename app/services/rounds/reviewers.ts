@@ -22,7 +22,7 @@ import type { Db } from "~db/store/store";
 import { accountOf } from "../accounts/accounts";
 import { endLinks } from "../accounts/links";
 import { derive } from "../labels/derive";
-import { listReviewers, personNamed, roleIn } from "../projects/people";
+import { listReviewers, namesakeBeside, personNamed, roleIn } from "../projects/people";
 import { authorId, OPERATOR, type Person, type Scope } from "../scope";
 import { historiesOf } from "../trials/histories";
 import { trialRows } from "../trials/trial-row";
@@ -37,7 +37,8 @@ export function renamePerson(scope: Scope, oldName: string, newName: string): Pr
     if (name.includes(","))
       throw new Refusal("A new name cannot hold a comma, which separates reviewers in a list.");
     const person = await requireOwnPerson(tx, scope, oldName);
-    const namesake = await personNamed(tx, name);
+    const namesake =
+      (await personNamed(tx, name, scope.project.id)) ?? (await namesakeBeside(tx, [person.id], name));
     if (namesake && namesake.id !== person.id)
       throw new Refusal(
         `There is a ${namesake.name} already. If they are one person, merge the two.`,
@@ -60,43 +61,53 @@ export function mergePeople(scope: Scope, name: string, intoName: string): Promi
       await requireReviewer(tx, scope, intoName),
     ];
     if (from.id === into.id) throw new Refusal("Choose two different people.");
-    if (await accountOf(tx, from.id))
-      throw new Refusal(`${from.name} has an account, so cannot be merged into somebody else.`, "conflict");
-    const assigned = await tx
-      .select()
-      .from(assignments)
-      .where(inArray(assignments.personId, [from.id, into.id]));
-    const doubled = [...groupBy(assigned, ({ roundId, trialId }) => `${roundId} ${trialId}`).values()].filter(
-      (same) => same.length > 1,
-    );
-    if (doubled.some((same) => same.every(({ labelId }) => labelId !== null)))
-      throw new Refusal(
-        `${from.name} and ${into.name} both labelled a trial in one round, which counts them as two people.`,
-        "conflict",
-      );
-    const spare = doubled.flatMap(
-      (same) =>
-        same.find(({ withdrawnAt }) => withdrawnAt !== null) ??
-        same.findLast(({ labelId }) => labelId === null) ??
-        [],
-    );
-    await tx.delete(assignments).where(among(assignments.id, idsOf(spare)));
-    const moved = await tx
-      .select({ id: labels.id, trialId: labels.trialId })
-      .from(labels)
-      .where(eq(labels.personId, from.id));
-    await refuseToHideLabels(tx, scope, from, into, trialIdsOf(moved));
-
-    await endLinks(tx, eq(links.personId, from.id));
-    await replaceEverywhere(tx, from.id, into.id);
-    await record(tx, scope, "merge", from, into.id, idsOf(moved));
-    await derive(
-      tx,
-      trialIdsOf([...moved, ...assigned]),
-      spare.map(({ roundId }) => roundId),
-    );
-    return `${from.name} is now ${into.name}, with ${plural(moved.length, "label")}.`;
+    return merge(tx, scope, from, into);
   });
+}
+
+/** The caller has made sure that the two may be one. */
+export async function merge(tx: Db, scope: Scope, from: Person, into: Person): Promise<string> {
+  if (await accountOf(tx, from.id))
+    throw new Refusal(`${from.name} has an account, so cannot be merged into somebody else.`, "conflict");
+  if (await namesakeBeside(tx, [from.id, into.id], into.name))
+    throw new Refusal(
+      `${from.name} shares a project with another ${into.name}. An owner must rename one of the two first.`,
+      "conflict",
+    );
+  const assigned = await tx
+    .select()
+    .from(assignments)
+    .where(inArray(assignments.personId, [from.id, into.id]));
+  const doubled = [...groupBy(assigned, ({ roundId, trialId }) => `${roundId} ${trialId}`).values()].filter(
+    (same) => same.length > 1,
+  );
+  if (doubled.some((same) => same.every(({ labelId }) => labelId !== null)))
+    throw new Refusal(
+      `${from.name} and ${into.name} both labelled a trial in one round, which counts them as two people.`,
+      "conflict",
+    );
+  const spare = doubled.flatMap(
+    (same) =>
+      same.find(({ withdrawnAt }) => withdrawnAt !== null) ??
+      same.findLast(({ labelId }) => labelId === null) ??
+      [],
+  );
+  await tx.delete(assignments).where(among(assignments.id, idsOf(spare)));
+  const moved = await tx
+    .select({ id: labels.id, trialId: labels.trialId })
+    .from(labels)
+    .where(eq(labels.personId, from.id));
+  await refuseToHideLabels(tx, scope, from, into, trialIdsOf(moved));
+
+  await endLinks(tx, eq(links.personId, from.id));
+  await replaceEverywhere(tx, from.id, into.id);
+  await record(tx, scope, "merge", from, into.id, idsOf(moved));
+  await derive(
+    tx,
+    trialIdsOf([...moved, ...assigned]),
+    spare.map(({ roundId }) => roundId),
+  );
+  return `${from.name} is now ${into.name}, with ${plural(moved.length, "label")}.`;
 }
 
 /** One person has one label on a trial, so of two names' labels one would stop counting, or fall to the other's undo. */

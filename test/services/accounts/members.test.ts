@@ -1,25 +1,14 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { takeAttempt } from "~/services/accounts/attempts";
-import { join, offerOf } from "~/services/accounts/join";
 import { firstOwnerLink, invite } from "~/services/accounts/links";
 import { bearerOf, createToken, listTokens, revokeToken } from "~/services/accounts/tokens";
 import { changeRole, listMembers, removeMember } from "~/services/accounts/members";
+import { offerOf } from "~/services/join";
 import { apiTokens, links } from "~db/schema/accounts";
 import { labels } from "~db/schema/labels";
+import { accept, ownedProject, rolesIn, secretOf } from "../../support/accounts";
 import { testProject } from "../../support/project";
 import { as, label, seedRound, seedRun } from "../../support/seed";
-
-const secretOf = ({ path }) => path.replace("/join/", "");
-const accept = ({ store }, link, email, name?) =>
-  join(store, secretOf(link), { email, password: "long enough password" }, name);
-const rolesIn = async (scope) =>
-  Object.fromEntries((await listMembers(scope)).map(({ name, role }) => [name, role]));
-
-async function ownedProject() {
-  const scope = await testProject();
-  await accept(scope, await firstOwnerLink(scope.store), "a@example.com", "Reviewer A");
-  return as(scope, "Reviewer A");
-}
 
 function skipAhead(ms) {
   vi.setSystemTime(Date.now() + ms);
@@ -118,4 +107,32 @@ test("one address cannot try a hundred accounts, and the limit lifts after a qua
   expect(await takeAttempt(store, "next@example.com", "192.0.2.1")).toBe(false);
   skipAhead(15 * 60_000);
   expect(await takeAttempt(store, "next@example.com", "192.0.2.1")).toBe(true);
+});
+
+test("a token is listed with what it can do today, which follows its maker's role", async () => {
+  const local = await testProject();
+  const maker = await as(local, "Reviewer B");
+  await createToken(maker, "CI", false);
+  const access = async () => (await listTokens(local)).map((token) => token.access);
+  expect(await access()).toEqual(["write"]);
+  await accept(local, await firstOwnerLink(local.store), "a@example.com", "Reviewer A");
+  expect(await access()).toEqual(["none"]);
+  await accept(local, await invite(local, "Reviewer B", "owner"), "b@example.com");
+  expect(await access()).toEqual(["write"]);
+  await changeRole(local, maker.person.id, "reviewer");
+  expect(await access()).toEqual(["read"]);
+});
+
+test("inviting again suggests the role of the last invitation, and none for a former member", async () => {
+  const owner = await ownedProject();
+  await invite(owner, "Reviewer B", "viewer");
+  await accept(owner, await invite(owner, "Reviewer C", "owner"), "c@example.com");
+  await removeMember(owner, (await as(owner, "Reviewer C")).person.id);
+  await as(owner, "Reviewer D");
+  skipAhead(8 * 86_400_000);
+  expect((await listMembers(owner)).slice(1)).toMatchObject([
+    { invitedAs: null, suggestedRole: "viewer" },
+    { suggestedRole: null },
+    { suggestedRole: "reviewer" },
+  ]);
 });

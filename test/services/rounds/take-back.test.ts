@@ -45,9 +45,7 @@ async function giveAccount({ store, project }, { person }, role) {
   };
   await store.write(async (tx) => {
     await tx.insert(authUsers).values({ ...user, createdAt: new Date(), updatedAt: new Date() });
-    await tx
-      .insert(accounts)
-      .values({ personId: person.id, userId: user.id, firstOwner: false, createdAt: 0 });
+    await tx.insert(accounts).values({ personId: person.id, userId: user.id, createdAt: 0 });
     await grantRole(tx, project.id, person.id, role);
   });
 }
@@ -239,9 +237,9 @@ describe("a reviewer", () => {
 
   it("is changed on a team server only by an owner of all their projects, and never merged away from an account", async () => {
     const { scope, a, c } = await gradedRun(1, 0);
+    await as(await operatorScope(scope.store, "other", { create: true }), "B");
     await giveAccount(scope, a, "owner");
     await giveAccount(scope, c, "reviewer");
-    await as(await operatorScope(scope.store, "other", { create: true }), "B");
     await scope.store.write(async (tx) =>
       grantRole(tx, (await operatorScope(scope.store, "other")).project.id, a.person.id, "viewer"),
     );
