@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
-import { Outlet, useLoaderData } from "react-router";
+import { Outlet, useLoaderData, useRouteLoaderData } from "react-router";
+import { ErrorScreen } from "~/components/layout/error-screen";
 import { Header } from "~/components/layout/header";
+import { projectPath } from "~/domain/addresses";
 import { projectLoader } from "~/server/handlers";
 
 export const loader = projectLoader(async ({ scope: { project, viewer: person, role }, app }) => ({
@@ -16,6 +18,17 @@ export default function ProjectLayout(): ReactNode {
     <>
       <Header project={project} personName={person.name} />
       <Outlet />
+    </>
+  );
+}
+
+/** A page that fails keeps the header, unless it is the project that could not be opened. */
+export function ErrorBoundary(): ReactNode {
+  const loaded = useRouteLoaderData<typeof loader>("routes/project");
+  return (
+    <>
+      {loaded && <Header project={loaded.project} personName={loaded.person.name} />}
+      <ErrorScreen home={loaded && projectPath(loaded.project.name)} />
     </>
   );
 }

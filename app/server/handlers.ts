@@ -1,12 +1,13 @@
 // Every route under a project goes through these, so that none can forget to ask who is there.
 import { type ActionFunctionArgs, data, type LoaderFunctionArgs } from "react-router";
-import { z } from "zod";
+import type { z } from "zod";
 import { Refusal, type RefusalKind } from "~/domain/refusal";
 import { type Role, roleAllows } from "~/domain/role";
 import { SAVING_HEADER, StaleEdit } from "~/domain/saving";
 import { findProject } from "~/services/projects/projects";
 import type { Person, Scope } from "~/services/scope";
 import { type App, appContext } from "./app-context";
+import { parsePlainly } from "./plain-input";
 import { readInput } from "./read-input";
 
 // Anyone can post to these, signed in or not.
@@ -52,7 +53,7 @@ export function queryLoader<Query, Result>(
 ): (args: LoaderFunctionArgs) => Promise<Result> {
   const loader = projectLoader((call) => {
     const given = [...call.url.searchParams].filter(([, value]) => value !== "");
-    return load({ ...call, query: parseInput(query, { ...Object.fromEntries(given), ...call.params }) });
+    return load({ ...call, query: parsePlainly(query, { ...Object.fromEntries(given), ...call.params }) });
   }, role);
   return Object.assign(loader, { query });
 }
@@ -64,7 +65,7 @@ export function projectAction<Input, Result>(
   act: (call: ProjectCall & { input: Input }) => Promise<Result>,
 ): (args: ActionFunctionArgs) => Promise<Result | Refused> {
   return projectUpload(role, async (call) =>
-    act({ ...call, input: parseInput(schema, await readInput(call.request)) }),
+    act({ ...call, input: parsePlainly(schema, await readInput(call.request)) }),
   );
 }
 
@@ -89,7 +90,7 @@ export function siteAction<Input, Result>(
 ): (args: ActionFunctionArgs) => Promise<Result | Refused> {
   return async (args) => {
     try {
-      return await act(parseInput(schema, await readInput(args.request, MAX_SITE_FORM_BYTES)), args);
+      return await act(parsePlainly(schema, await readInput(args.request, MAX_SITE_FORM_BYTES)), args);
     } catch (error) {
       return refused(error);
     }
@@ -99,12 +100,6 @@ export function siteAction<Input, Result>(
 export function requireRole({ role }: Scope, needed: Role): void {
   if (!roleAllows(role, needed))
     throw new Refusal(`This needs the ${needed} role, and yours is ${role}.`, "forbidden");
-}
-
-export function parseInput<Input>(schema: z.ZodType<Input>, value: unknown): Input {
-  const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new Refusal(z.prettifyError(parsed.error));
-  return parsed.data;
 }
 
 /** Anything but a refusal is thrown on. */

@@ -42,6 +42,28 @@ export function Bar({
   );
 }
 
+/** A count in a table, after a bar whose length compares it with the largest, `of`. */
+export function CountBar({
+  value,
+  of,
+  children,
+}: {
+  value: number;
+  of: number;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <span className="inline-flex items-center gap-2 whitespace-nowrap">
+      <svg
+        aria-hidden
+        width={Math.max(8, (150 * value) / of)}
+        className="h-2 rounded-full bg-accent max-sm:hidden"
+      />
+      {children}
+    </span>
+  );
+}
+
 /** An estimate as a dot on its interval, with a line at zero if the scale crosses it. It only illustrates. */
 export function IntervalBar({
   value: { estimate, low, high },

@@ -3,7 +3,7 @@ import { clsx } from "clsx";
 import { type ReactNode, useMemo } from "react";
 
 const MOST_CHANGED_LINES = 3000;
-const TOO_LARGE = "Too many lines differ to draw here. The command readback show --json gives them all.";
+const TOO_LARGE = "Too many lines differ to draw here. An export of the trial holds them all.";
 
 export default function DrawnDiff({ patch, split }: { patch: string | null; split: boolean }): ReactNode {
   const markup = useMemo(() => (patch === null ? undefined : markupOf(patch, split)), [patch, split]);

@@ -8,7 +8,6 @@ import type { StoredVerdicts } from "~/services/graders/verdict-writer";
 import { Field, InputField, Select, SubmitButton } from "../ui/field";
 import { FileInput } from "../ui/file-input";
 import { ActionError, Notice } from "../ui/notice";
-import { Panel } from "../ui/panel";
 
 const PROBLEMS_SHOWN = 10;
 
@@ -20,29 +19,8 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
   const teachers = [...new Set(graders.map(({ name }) => name))].filter((name) => name !== "false-success");
   const run = <input type="hidden" name="run" value={runId} />;
   return (
-    <Panel title="Add verdicts" aside={busy && <span role="status">Working…</span>}>
-      {!busy && <ActionError result={fetcher.data} />}
-      {!busy && fetcher.data?.stored && <Outcome stored={fetcher.data.stored} />}
-      <fetcher.Form method="post" className="grid grid-cols-[1fr_auto] items-center gap-3">
-        {run}
-        <input type="hidden" name="intent" value="grade" />
-        <p>A built-in grader that passes a trial if its end state meets the goal and the card’s checks.</p>
-        <SubmitButton quiet name="kind" value="state-check" disabled={busy}>
-          Run state-check
-        </SubmitButton>
-        <label>
-          One that learns to spot a failure by its wording, from{" "}
-          <Select name="from" className="max-w-44" none="final labels" options={teachers} />
-        </label>
-        <SubmitButton quiet name="kind" value="false-success" disabled={busy}>
-          Run false-success
-        </SubmitButton>
-      </fetcher.Form>
-      <fetcher.Form
-        method="post"
-        encType="multipart/form-data"
-        className="grid gap-3 border-t pt-3 sm:grid-cols-2"
-      >
+    <>
+      <fetcher.Form method="post" encType="multipart/form-data" className="grid gap-3 sm:grid-cols-2">
         {run}
         <Field label="File of verdicts" hint="CSV, xlsx or JSON Lines: task, trial, verdict, score, reason.">
           <FileInput />
@@ -66,15 +44,30 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
             <option value="lower">The threshold or lower</option>
           </select>
         </Field>
-        <SubmitButton quiet className="justify-self-start" intent="import" disabled={busy}>
+        <SubmitButton className="justify-self-start" intent="import" disabled={busy}>
           Import verdicts
         </SubmitButton>
       </fetcher.Form>
-      <p className="border-t pt-3 text-[13px] text-muted">
-        Your own program, or a model, is run from the command line:{" "}
-        <code className="whitespace-nowrap">readback grade --help</code>
-      </p>
-    </Panel>
+      <fetcher.Form method="post" className="grid items-center gap-3 border-t pt-3 sm:grid-cols-[1fr_auto]">
+        {run}
+        <input type="hidden" name="intent" value="grade" />
+        <h3 className="col-span-full font-semibold">Or run one that is built in</h3>
+        <p>Passes a trial if its end state meets the goal and the card’s checks.</p>
+        <SubmitButton quiet name="kind" value="state-check" disabled={busy}>
+          Run state-check
+        </SubmitButton>
+        <label>
+          Learns to spot a failure by its wording, from{" "}
+          <Select name="from" className="max-w-44" none="final labels" options={teachers} />
+        </label>
+        <SubmitButton quiet name="kind" value="false-success" disabled={busy}>
+          Run false-success
+        </SubmitButton>
+      </fetcher.Form>
+      {busy && <Notice>Working…</Notice>}
+      {!busy && <ActionError result={fetcher.data} />}
+      {!busy && fetcher.data?.stored && <Outcome stored={fetcher.data.stored} />}
+    </>
   );
 }
 

@@ -1,47 +1,31 @@
 import type { ReactNode } from "react";
 import { count } from "~/domain/format";
 import type { ModeMisses as Misses } from "~/services/graders/mistakes";
-import { Bar } from "../charts/bar";
+import { CountBar } from "../charts/bar";
+import { DataTable } from "../ui/data-table";
 import { PageLink } from "../ui/page-link";
-import { Empty, Panel } from "../ui/panel";
+import { Panel } from "../ui/panel";
 
 export function ModeMisses({ modes }: { modes: Misses[] }): ReactNode {
-  const most = Math.max(...modes.map(({ failures }) => failures));
+  const missed = modes.filter(({ failures, caught }) => caught < failures);
+  if (missed.length === 0) return null;
+  const most = Math.max(...missed.map(({ failures, caught }) => failures - caught));
   return (
-    <Panel flush title="Misses by failure mode" aside="Labelled failures that it passed">
-      {modes.length === 0 ? (
-        <Empty>Tag failures with modes to see which kinds this grader lets through.</Empty>
-      ) : (
-        <table className="data-table">
-          <thead>
-            <tr>
-              <th>Mode</th>
-              <th colSpan={2}>Missed</th>
-            </tr>
-          </thead>
-          <tbody>
-            {modes.map(({ modeId, mode, failures, caught }) => (
-              <tr key={modeId}>
-                <td className="wrap-anywhere">
-                  <PageLink to={`/modes/${modeId}`}>{mode}</PageLink>
-                </td>
-                <td className="whitespace-nowrap">
-                  {count(failures - caught)} of {count(failures)}
-                </td>
-                <td className="w-1/3">
-                  <Bar
-                    of={most}
-                    parts={[
-                      { value: failures - caught, tone: "fail" },
-                      { value: caught, tone: "muted" },
-                    ]}
-                  />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+    <Panel flush title="What it lets through" hint="failures that people found, and it passed">
+      <DataTable head={[["Failure mode", "w-1/2"], "Missed"]}>
+        {missed.map(({ modeId, mode, failures, caught }) => (
+          <tr key={modeId}>
+            <td className="wrap-anywhere">
+              <PageLink to={`/modes/${modeId}`}>{mode}</PageLink>
+            </td>
+            <td>
+              <CountBar value={failures - caught} of={most}>
+                {count(failures - caught)} of {count(failures)}
+              </CountBar>
+            </td>
+          </tr>
+        ))}
+      </DataTable>
     </Panel>
   );
 }

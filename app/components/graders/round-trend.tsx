@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import type { RoundPoint } from "~/services/graders/trend";
 import { LineChart } from "../charts/line-chart";
 import { DataTable } from "../ui/data-table";
+import { FoldedPanel } from "../ui/details";
 import { PageLink } from "../ui/page-link";
-import { Panel } from "../ui/panel";
 
 const SERIES = [
   ["passPrecision", "Its passes upheld"],
@@ -19,7 +19,7 @@ export function RoundTrend({ trend }: { trend: RoundPoint[] }): ReactNode {
     ),
   }));
   return (
-    <Panel flush title="Over rounds" aside="Every run of the project, dev and test">
+    <FoldedPanel flush title="Over rounds" hint="how often people upheld it, in every run">
       {series.some(({ points }) => points.length > 1) && (
         <div className="p-3.5 pb-0">
           <LineChart
@@ -46,6 +46,6 @@ export function RoundTrend({ trend }: { trend: RoundPoint[] }): ReactNode {
           </tr>
         ))}
       </DataTable>
-    </Panel>
+    </FoldedPanel>
   );
 }

@@ -3,7 +3,7 @@ import { percent } from "~/domain/format";
 import { type Cutoff, RATE_NAMES } from "~/domain/grader";
 import type { ThresholdPoint } from "~/services/graders/mistakes";
 import { LineChart } from "../charts/line-chart";
-import { Panel } from "../ui/panel";
+import { FoldedPanel } from "../ui/details";
 
 export function ThresholdPlot({ points, cutoff }: { points: ThresholdPoint[]; cutoff?: Cutoff }): ReactNode {
   const [first, last] = [points[0], points.at(-1)];
@@ -26,7 +26,7 @@ export function ThresholdPlot({ points, cutoff }: { points: ThresholdPoint[]; cu
       ]
     : [];
   return (
-    <Panel title="Choosing a threshold" aside="Dev labels only">
+    <FoldedPanel title="Choosing a threshold" hint="which scores should pass">
       <LineChart
         description="Failures caught and passes recognised, at each threshold"
         series={[...series, ...current]}
@@ -34,9 +34,10 @@ export function ThresholdPlot({ points, cutoff }: { points: ThresholdPoint[]; cu
         formatX={(x) => String(Number((x / scale).toPrecision(6)))}
       />
       <p className="text-[13px] text-muted">
-        On dev, a threshold of {best.threshold} does best: it catches {percent(best.tnr)} of failures and
-        recognises {percent(best.tpr)} of passes. That flatters it, so confirm any change on test.
+        On the tasks kept for tuning, a threshold of {best.threshold} does best: it catches{" "}
+        {percent(best.tnr)} of failures and recognises {percent(best.tpr)} of passes. That flatters it, so
+        confirm any change on the held-back tasks.
       </p>
-    </Panel>
+    </FoldedPanel>
   );
 }

@@ -1,14 +1,16 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useFetcher } from "react-router";
 import { TrialLink } from "../review/trial-link";
 import { count, plural } from "~/domain/format";
 import type { JudgedLine, JudgedList } from "~/services/graders/listed-trials";
 import { DataTable } from "../ui/data-table";
 import { SubmitButton } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
+import { ActionError } from "../ui/notice";
 import { Pager } from "../ui/pager";
 import { Empty } from "../ui/panel";
 import { VerdictMark } from "../ui/verdict-mark";
+
+const FIRST_SHOWN = 5;
 
 interface TrialListProps {
   list: JudgedList;
@@ -24,41 +26,49 @@ export function TrialList({
   runId,
   graders,
 }: TrialListProps): ReactNode {
+  const [unfolded, setUnfolded] = useState((page ?? 1) > 1);
+  const shown = unfolded ? trials : trials.slice(0, FIRST_SHOWN);
   const queue = trials.map(({ id }) => id);
   if (total + onTest === 0) return <Empty>There is no such trial among these labels.</Empty>;
   return (
     <>
       {trials.length > 0 && (
-        <div className="max-h-[28rem] overflow-y-auto border-b">
-          <DataTable
-            head={[["Trial", "w-44"], ...graders, "People"]}
-            className="table-fixed [&_tbody]:align-top [&_tbody]:wrap-anywhere [&_thead]:sticky [&_thead]:top-0 [&_thead]:bg-surface"
-          >
-            {trials.map((trial) => (
-              <tr key={trial.id}>
-                <td>
-                  <TrialLink className="link" trialId={trial.id} queue={queue}>
-                    {trial.task}, trial {trial.trial}
-                  </TrialLink>
-                  <div className="text-xs text-muted">{trial.split}</div>
+        <DataTable
+          head={[["Trial", "w-48"], ...graders, "People"]}
+          className="table-fixed [&_tbody]:align-top [&_tbody]:wrap-anywhere"
+        >
+          {shown.map((trial) => (
+            <tr key={trial.id}>
+              <td>
+                <TrialLink className="link" trialId={trial.id} queue={queue}>
+                  Task <bdi>{trial.task}</bdi>, trial {trial.trial}
+                </TrialLink>
+                {trial.split === "test" && <div className="text-xs text-muted">held back</div>}
+              </td>
+              {trial.answers.map(({ verdict, score, reason }, index) => (
+                <td key={graders[index]}>
+                  <VerdictMark value={verdict} />{" "}
+                  {score !== null && <span className="text-xs text-muted">score {score}</span>}
+                  <p dir="auto" className="text-[13px] text-muted">
+                    {reason}
+                  </p>
                 </td>
-                {trial.answers.map(({ verdict, score, reason }, index) => (
-                  <td key={graders[index]}>
-                    <VerdictMark value={verdict} />{" "}
-                    {score !== null && <span className="text-muted">score {score}</span>}
-                    <p dir="auto">{reason}</p>
-                  </td>
-                ))}
-                <td>
-                  <People trial={trial} />
-                </td>
-              </tr>
-            ))}
-          </DataTable>
-        </div>
+              ))}
+              <td>
+                <People trial={trial} />
+              </td>
+            </tr>
+          ))}
+        </DataTable>
       )}
-      <div className="flex flex-col gap-2 p-3.5 empty:hidden">
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2 border-t px-3.5 py-2 text-[13px] first:border-t-0 empty:hidden">
+        {shown.length < trials.length && (
+          <button type="button" className="button button-small" onClick={() => setUnfolded(true)}>
+            Show more
+          </button>
+        )}
         {pages > 1 &&
+          unfolded &&
           (page ? (
             <Pager page={page} pages={pages} />
           ) : (
@@ -82,8 +92,8 @@ function People({ trial: { final, modes, notes } }: { trial: JudgedLine }): Reac
         </span>
       ))}
       {notes.map(({ reviewer, note }) => (
-        <p key={`${reviewer} ${note}`} dir="auto">
-          {note} <span className="text-xs text-muted">{reviewer}</span>
+        <p key={`${reviewer} ${note}`} className="text-[13px] text-muted">
+          <bdi>{reviewer}</bdi>: <bdi>{note}</bdi>
         </p>
       ))}
     </>
@@ -93,17 +103,18 @@ function People({ trial: { final, modes, notes } }: { trial: JudgedLine }): Reac
 function TestLook({ runId, trials }: { runId: number; trials: number }): ReactNode {
   const fetcher = useFetcher();
   return (
-    <fetcher.Form method="post">
-      <Notice
-        action={
-          <SubmitButton quiet name="run" value={runId} disabled={fetcher.state !== "idle"}>
-            Show test mistakes
-          </SubmitButton>
-        }
+    <fetcher.Form method="post" className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">
+      {plural(trials, "trial is", "trials are")} held back, to test an improved grader fairly. Looking is
+      recorded.
+      <SubmitButton
+        quiet
+        className="button-small"
+        name="run"
+        value={runId}
+        disabled={fetcher.state !== "idle"}
       >
-        {plural(trials, "trial is", "trials are")} on the test split and not listed. Tune on dev: a grader
-        fixed for these would look better than it is. Looking is recorded.
-      </Notice>
+        Show held-back mistakes
+      </SubmitButton>
       <ActionError result={fetcher.data} />
     </fetcher.Form>
   );

@@ -1,57 +1,33 @@
-import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { plural } from "~/domain/format";
 import type { Advice } from "~/services/reports/grader-report";
 import { useVisitor } from "../layout/visitor";
-import { Notice } from "../ui/notice";
 import { PrimaryLink } from "../ui/page-link";
 
-const LOOKS = {
-  trust: { tone: "good", colour: "text-pass" },
-  distrust: { tone: "warning", colour: "text-fail" },
-  "label-more": { tone: "info", colour: "" },
-  undecided: { tone: "info", colour: "" },
-} as const;
+const MARKS = {
+  trust: { words: "✓ Yes", colour: "font-semibold text-pass" },
+  distrust: { words: "✕ No", colour: "font-semibold text-fail" },
+  "label-more": { words: "Too few labels", colour: "text-muted" },
+  undecided: { words: "Not settled", colour: "text-muted" },
+};
 
-export function AdviceLead({ advice }: { advice: Advice }): ReactNode {
-  return <strong className={clsx("font-semibold", LOOKS[advice.verdict].colour)}>{advice.lead}</strong>;
+/** The answer to "Can it be trusted?", for a table. */
+export function TrustMark({ advice: { verdict } }: { advice: Advice }): ReactNode {
+  return <span className={MARKS[verdict].colour}>{MARKS[verdict].words}</span>;
 }
 
-export function TrustAdvice({
-  advice,
-  cautions,
-  runId,
-}: {
+interface LabelMoreProps {
   advice: Advice;
-  cautions: string[];
   runId: number;
-}): ReactNode {
-  const { may } = useVisitor();
-  const { moreLabels } = advice;
+  /** The next step where more labels are not it. */
+  otherwise?: ReactNode;
+}
+
+export function LabelMore({ advice: { moreLabels }, runId, otherwise }: LabelMoreProps): ReactNode {
+  if (!useVisitor().may("owner") || moreLabels === null) return otherwise;
   return (
-    <>
-      <Notice
-        tone={LOOKS[advice.verdict].tone}
-        action={
-          moreLabels !== null &&
-          may("owner") && (
-            <PrimaryLink to={`/rounds/new?run=${runId}&sample=measure&size=${moreLabels}`}>
-              Draw {plural(moreLabels, "trial")}
-            </PrimaryLink>
-          )
-        }
-      >
-        <span className="text-base">
-          <AdviceLead advice={advice} /> {advice.sentence}
-        </span>
-      </Notice>
-      {cautions.length > 0 && (
-        <ul className="-mt-1 list-disc pl-8 text-[13px] text-muted">
-          {cautions.map((caution) => (
-            <li key={caution}>{caution}</li>
-          ))}
-        </ul>
-      )}
-    </>
+    <PrimaryLink to={`/rounds/new?run=${runId}&sample=measure&size=${moreLabels}`}>
+      Start a round of {plural(moreLabels, "trial")}
+    </PrimaryLink>
   );
 }

@@ -1,21 +1,17 @@
 import { type ReactNode, useId } from "react";
 import { Form } from "react-router";
-import { day } from "~/domain/format";
 import { MAPPED_FIELD_NAMES, MAPPED_FIELDS } from "~/domain/mapped-fields";
 import type { StoredMapping } from "~/services/import/mappings";
 import { useProjectPath } from "../layout/project-path";
 import { DataTable } from "../ui/data-table";
+import { Day } from "../ui/day";
 import { Panel } from "../ui/panel";
 
 export function SavedMappings({ mappings }: { mappings: StoredMapping[] }): ReactNode {
   const path = useProjectPath();
   const formId = useId();
   return (
-    <Panel
-      title="Saved mappings"
-      aside="A file with the same fields is imported without asking, here and from the command line."
-      flush
-    >
+    <Panel title="Saved mappings" hint="a file with the same fields is imported without asking" flush>
       <DataTable head={["Made for", "Fields", "Saved"]} actions="Actions">
         {mappings.map(({ id, name, mapping, at }) => (
           <tr key={id}>
@@ -27,7 +23,9 @@ export function SavedMappings({ mappings }: { mappings: StoredMapping[] }): Reac
                 mapping[field] ? `${MAPPED_FIELD_NAMES[field]}: ${mapping[field]}` : [],
               ).join(" · ")}
             </td>
-            <td className="whitespace-nowrap">{day(at)}</td>
+            <td>
+              <Day at={at} />
+            </td>
             <td className="whitespace-nowrap">
               <a className="link" href={path(`/data/mappings/${id}`)}>
                 Download

@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { useVisitor } from "../layout/visitor";
+import { PrimaryLink } from "./page-link";
 
 interface AnswerProps {
   /** What the page found, in one plain sentence. */
@@ -19,5 +21,15 @@ export function Answer({ says, next, children }: AnswerProps): ReactNode {
       </div>
       {next}
     </section>
+  );
+}
+
+/** The answer of any page in a project that is still empty. */
+export function NoTrials({ children }: { children: ReactNode }): ReactNode {
+  const next = useVisitor().may("owner") && <PrimaryLink to="/import">Import trials</PrimaryLink>;
+  return (
+    <Answer says="This project has no trials yet." next={next}>
+      {children}
+    </Answer>
   );
 }

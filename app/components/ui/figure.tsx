@@ -10,11 +10,14 @@ export function EstimateText({
   value: OpenEstimate;
   format?: (value: number) => string;
 }): ReactNode {
-  if (value.estimate === null) return <span className="tabular-nums">{interval(value, format)}</span>;
+  if (value.estimate === null) return interval(value, format);
   return (
-    <span className="tabular-nums">
+    <span>
       {format(value.estimate)}{" "}
-      <span className="text-xs font-normal whitespace-nowrap text-muted" title="95% interval">
+      <span
+        className="ml-0.5 text-xs font-normal tracking-normal whitespace-nowrap text-muted"
+        title="95% interval"
+      >
         {interval(value, format)}
       </span>
     </span>
@@ -51,5 +54,52 @@ export function Figure({ label, meaning, children }: FigureProps): ReactNode {
       <div className="text-[28px] leading-9 font-semibold tracking-tight">{children}</div>
       {meaning && <p className="text-[13px] text-muted">{meaning}</p>}
     </div>
+  );
+}
+
+interface EstimateFigureProps {
+  label: string;
+  value: OpenEstimate | null;
+  /** Why there is no figure, or only a range. */
+  reason?: string;
+}
+
+/** A share as a headline figure, with its range in words. */
+export function EstimateFigure({ label, value, reason }: EstimateFigureProps): ReactNode {
+  const known = value !== null && value.estimate !== null;
+  return (
+    <Figure label={label} meaning={known ? between(value) : reason}>
+      {value ? (value.estimate === null ? interval(value) : percent(value.estimate)) : "–"}
+    </Figure>
+  );
+}
+
+interface MinorFigure {
+  name: string;
+  value: OpenEstimate | number | null;
+  format?: (value: number) => string;
+  meaning: string;
+}
+
+/** Secondary figures, a line each, for the inside of a `Details`. */
+export function MinorFigures({ figures }: { figures: MinorFigure[] }): ReactNode {
+  return (
+    <dl className="divide-y border-t">
+      {figures.map(({ name, value, format = percent, meaning }) => (
+        <div key={name} className="grid gap-x-4 py-1.5 md:grid-cols-[14rem_9rem_1fr]">
+          <dt className="font-medium">{name}</dt>
+          <dd>
+            {typeof value === "number" ? (
+              format(value)
+            ) : value ? (
+              <EstimateText value={value} format={format} />
+            ) : (
+              "–"
+            )}
+          </dd>
+          <dd className="text-[13px] text-muted">{meaning}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Form, useNavigation } from "react-router";
 import { Day } from "./day";
-import { Panel } from "./panel";
+import { FoldedPanel } from "./details";
 
 interface HistoryProps {
   /** Newest first. */
@@ -15,16 +15,17 @@ interface HistoryProps {
   }[];
   hint: string;
   mayUndo: boolean;
+  open?: boolean;
   /** More hidden fields, posted beside `intent=undo` and `changeId`. */
   children?: ReactNode;
 }
 
 /** Appended changes, each with a button to take it back. */
-export function History({ history, hint, mayUndo, children }: HistoryProps): ReactNode {
+export function History({ history, hint, mayUndo, open, children }: HistoryProps): ReactNode {
   const busy = useNavigation().state !== "idle";
   if (history.length === 0) return null;
   return (
-    <Panel title="History" aside={hint} flush>
+    <FoldedPanel title="History" hint={hint} open={open} flush>
       <Form method="post" preventScrollReset>
         <input type="hidden" name="intent" value="undo" />
         {children}
@@ -49,7 +50,7 @@ export function History({ history, hint, mayUndo, children }: HistoryProps): Rea
                     value={id}
                     disabled={busy}
                     aria-label={`Undo: ${summary}`}
-                    className="button min-h-7 text-ink"
+                    className="button button-small"
                   >
                     Undo
                   </button>
@@ -59,6 +60,6 @@ export function History({ history, hint, mayUndo, children }: HistoryProps): Rea
           ))}
         </ul>
       </Form>
-    </Panel>
+    </FoldedPanel>
   );
 }

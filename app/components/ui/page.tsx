@@ -31,7 +31,7 @@ export function SmallPage({ title, children }: { title: string; children: ReactN
   return (
     <main className="mx-auto flex max-w-md flex-col gap-4 px-5 pt-[14vh] pb-10">
       <title>{`${title} · Readback`}</title>
-      <p className="font-semibold">Readback</p>
+      <p className="font-semibold [header+main_&]:hidden">Readback</p>
       <div className="panel flex flex-col gap-4 p-6">
         <h1 className="text-xl font-semibold">{title}</h1>
         {children}

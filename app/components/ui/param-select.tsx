@@ -21,10 +21,10 @@ export function ParamSelect({ label, name, value, options, clears = [] }: ParamS
     setParams(next, { preventScrollReset: true });
   };
   return (
-    <label className="flex items-center gap-2 text-muted">
+    <label className="flex min-w-0 items-center gap-2 text-muted">
       {label}
       <Select
-        className="max-w-56 text-ink"
+        className="max-w-56 min-w-0 truncate text-ink"
         value={value}
         options={options}
         onChange={({ target }) => choose(target.value)}

@@ -78,7 +78,7 @@ export function sampleRemarks(report: {
 const RELIABLE = 0.6;
 
 export function partlyImportedSentence(came: number, compared: number): string {
-  return `An export brought ${count(came)} of the ${plural(compared, "trial")} that two people labelled, chosen by their answers, so its labels stay out of agreement. “export trials --with-labels” brings them all.`;
+  return `An export brought ${count(came)} of the ${plural(compared, "trial")} that two people labelled, chosen by their answers, so its labels stay out of agreement. An export of all trials, with their labels, brings the rest.`;
 }
 
 /** Agreement in plain words. The reading follows the interval, never the estimate alone. */

@@ -1,20 +1,22 @@
 import type { ReactNode } from "react";
 import { useLoaderData } from "react-router";
 import { z } from "zod";
-import { ConfusionMatrix } from "~/components/graders/confusion-matrix";
-import { DetectorPanel } from "~/components/graders/detector-panel";
 import { GraderRates } from "~/components/graders/grader-rates";
+import { MistakesPanel } from "~/components/graders/mistakes-panel";
 import { ModeMisses } from "~/components/graders/mode-misses";
 import { RoundTrend } from "~/components/graders/round-trend";
 import { ThresholdPlot } from "~/components/graders/threshold-plot";
 import { TrialList } from "~/components/graders/trial-list";
-import { TrustAdvice } from "~/components/graders/trust-advice";
+import { LabelMore } from "~/components/graders/trust-advice";
+import { Answer } from "~/components/ui/answer";
+import { Details, FoldedPanel } from "~/components/ui/details";
 import { Page } from "~/components/ui/page";
-import { PageLink } from "~/components/ui/page-link";
-import { Panel } from "~/components/ui/panel";
+import { PageLink, PrimaryLink } from "~/components/ui/page-link";
 import { ParamSelect } from "~/components/ui/param-select";
-import { count, percent, plural } from "~/domain/format";
+import { reviewPath } from "~/domain/addresses";
+import { count, plural } from "~/domain/format";
 import { type CellName, CELLS, versionName } from "~/domain/grader";
+import { fitSentences } from "~/domain/grader-sentences";
 import { Refusal } from "~/domain/refusal";
 import { SPLITS } from "~/domain/split";
 import { projectAction, queryLoader } from "~/server/handlers";
@@ -60,21 +62,10 @@ export const action = projectAction("viewer", z.object({ run: id }), async ({ sc
   return { ok: true };
 });
 
-const SIDES = [
-  { id: "all", name: "All labels" },
-  { id: "dev", name: "Dev" },
-  { id: "test", name: "Test" },
-];
-
-const MINIMUMS = [0.7, 0.8, 0.9, 0.95];
-
 export default function GraderPage(): ReactNode {
   const { report, runs, cell, page, others } = useLoaderData<typeof loader>();
-  const { grader, run, comparison, advice } = report;
-  const minimums = [...new Set([...MINIMUMS, advice.minimum])].map((share) => ({
-    id: share,
-    name: percent(share),
-  }));
+  const { grader, run, comparison, advice, cautions, listed, fit } = report;
+  const mistakes = cell ? [] : listed.trials.map((trial) => trial.id);
   return (
     <Page
       title={versionName(grader)}
@@ -95,48 +86,58 @@ export default function GraderPage(): ReactNode {
         </>
       }
       actions={
-        <>
+        runs.length > 1 && (
           <ParamSelect label="Run" name="run" value={run.id} options={runs} clears={["against", "page"]} />
-          <ParamSelect label="Split" name="split" value={report.split} options={SIDES} clears={["page"]} />
-          <ParamSelect label="Trust at" name="minimum" value={advice.minimum} options={minimums} />
-        </>
+        )
       }
     >
-      <TrustAdvice advice={advice} cautions={report.cautions} runId={run.id} />
-      <div className="grid gap-4 lg:grid-cols-[2fr_3fr]">
-        <ConfusionMatrix report={report} chosen={cell} />
-        <GraderRates report={report} />
-      </div>
-      <Panel
-        flush
-        title={cell ? CELLS[cell].name : "Mistakes"}
-        aside="The grader’s reason beside the reviewers’ notes"
+      <Answer
+        says={`${advice.lead} ${advice.reason}`}
+        next={
+          <LabelMore
+            advice={advice}
+            runId={run.id}
+            otherwise={
+              mistakes[0] !== undefined && (
+                <PrimaryLink to={reviewPath(mistakes[0], { queue: mistakes })}>Read its mistakes</PrimaryLink>
+              )
+            }
+          />
+        }
       >
-        <TrialList list={report.listed} page={page} runId={run.id} graders={[versionName(grader)]} />
-      </Panel>
-      <div className="grid items-start gap-4 lg:grid-cols-2">
-        <ModeMisses modes={report.modes} />
-        <ThresholdPlot points={report.thresholds} cutoff={grader.cutoff} />
-        <RoundTrend trend={report.trend} />
-        {report.fit && <DetectorPanel fit={report.fit} />}
-      </div>
+        {cautions.length > 0 && (
+          <Details summary={`${plural(cautions.length, "thing")} to bear in mind`}>
+            {cautions.map((caution) => (
+              <p key={caution}>{caution}</p>
+            ))}
+          </Details>
+        )}
+      </Answer>
+      <GraderRates report={report} />
+      <ModeMisses modes={report.modes} />
+      <MistakesPanel report={report} chosen={cell} page={page} />
+      <ThresholdPlot points={report.thresholds} cutoff={grader.cutoff} />
+      <RoundTrend trend={report.trend} />
+      {fit && (
+        <FoldedPanel title="How it learnt" hint="and the words that it goes by">
+          {fitSentences(fit).map((sentence) => (
+            <p key={sentence} className="wrap-anywhere">
+              {sentence}
+            </p>
+          ))}
+        </FoldedPanel>
+      )}
       {others.length > 0 && (
-        <Panel
-          flush
-          title="Compare"
-          aside={
+        <FoldedPanel flush title="Compare" hint="with another grader, on the same trials" open={!!comparison}>
+          <div className="flex flex-col gap-3 p-3.5">
             <ParamSelect
-              label="With"
+              label="Compare with"
               name="against"
               value={comparison?.against.id ?? ""}
               options={[{ id: "", name: "Choose a grader" }, ...others]}
             />
-          }
-        >
-          <p className="p-3.5">
-            {comparison?.sentence ??
-              "Set it against another grader or version, on the same trials, to see what flipped."}
-          </p>
+            {comparison && <p className="max-w-3xl">{comparison.sentence}</p>}
+          </div>
           {comparison && (
             <TrialList
               list={comparison.listed}
@@ -144,7 +145,7 @@ export default function GraderPage(): ReactNode {
               graders={[versionName(grader), versionName(comparison.against)]}
             />
           )}
-        </Panel>
+        </FoldedPanel>
       )}
     </Page>
   );

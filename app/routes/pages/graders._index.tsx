@@ -4,20 +4,20 @@ import { z } from "zod";
 import { AddVerdicts } from "~/components/graders/add-verdicts";
 import { ExportPanel } from "~/components/graders/export-panel";
 import { GraderTable } from "~/components/graders/grader-table";
-import { PassRateFigures } from "~/components/graders/pass-rates";
+import { LabelMore } from "~/components/graders/trust-advice";
 import { useVisitor } from "~/components/layout/visitor";
+import { Answer, NoTrials } from "~/components/ui/answer";
+import { DialogButton } from "~/components/ui/dialog";
 import { History } from "~/components/ui/history";
 import { ActionError } from "~/components/ui/notice";
 import { Page } from "~/components/ui/page";
-import { PageLink, PrimaryLink } from "~/components/ui/page-link";
-import { Empty, Panel } from "~/components/ui/panel";
+import { PrimaryLink } from "~/components/ui/page-link";
 import { ParamSelect } from "~/components/ui/param-select";
 import { DIRECTIONS } from "~/domain/grader";
 import { projectAction, queryLoader } from "~/server/handlers";
 import { runJob } from "~/server/run-job";
 import { graderHistory } from "~/services/graders/history";
-import { graderLines, runInView } from "~/services/reports/grader-overview";
-import { passRates } from "~/services/reports/pass-rates";
+import { type GraderLine, graderLines, runInView } from "~/services/reports/grader-overview";
 
 const id = z.coerce.number().int();
 
@@ -27,7 +27,6 @@ export const loader = queryLoader(z.object({ run: id.optional() }), async ({ sco
   return {
     runId: run.id,
     runs,
-    rates: await passRates(scope, run),
     graders: await graderLines(scope, run),
     history: await graderHistory(scope.store.db, run.id),
   };
@@ -74,48 +73,73 @@ export default function Graders(): ReactNode {
   const result = useActionData<typeof action>();
   const { may } = useVisitor();
   const lead =
-    "How far each automated grader agrees with people, and the pass rate once its errors are corrected.";
+    "A grader passes or fails trials automatically. People’s labels show whether it can be trusted.";
   if (!shown) {
     return (
       <Page title="Graders" lead={lead}>
-        <div className="panel">
-          <Empty action={may("owner") && <PrimaryLink to="/import">Import trials</PrimaryLink>}>
-            There is no run yet. A harness’s own verdicts come in with its trials.
-          </Empty>
-        </div>
+        <NoTrials>A grader’s verdicts usually come in with them.</NoTrials>
       </Page>
     );
   }
-  const { runId, runs, rates, graders, history } = shown;
+  const { runId, runs, graders, history } = shown;
   return (
     <Page
       title="Graders"
       lead={lead}
-      actions={<ParamSelect label="Run" name="run" value={runId} options={runs} />}
+      actions={
+        <>
+          <ParamSelect label="Run" name="run" value={runId} options={runs} />
+          <DialogButton label="Export">
+            <ExportPanel runId={runId} />
+          </DialogButton>
+          {may("owner") && (
+            <DialogButton label="Add a grader" description="Bring a file of its verdicts on this run.">
+              <AddVerdicts runId={runId} graders={graders} />
+            </DialogButton>
+          )}
+        </>
+      }
     >
-      <Panel
-        title="Pass rate"
-        aside={
-          may("owner") && (
-            <PageLink to={`/rounds/new?run=${runId}&sample=measure`}>Start a round to measure it</PageLink>
-          )
-        }
-      >
-        <PassRateFigures rates={rates} />
-      </Panel>
+      <MainGrader runId={runId} graders={graders} />
       <ActionError result={result} />
-      <GraderTable runId={runId} graders={graders} />
-      <History
-        history={history}
-        hint="Changes to one grader are undone from the latest back"
-        mayUndo={may("owner")}
-      >
+      {graders.length > 0 && <GraderTable runId={runId} graders={graders} />}
+      <History history={history} hint="take back a change to this run’s graders" mayUndo={may("owner")}>
         <input type="hidden" name="run" value={runId} />
       </History>
-      <div key={runId} className="grid items-start gap-4 lg:auto-cols-fr lg:grid-flow-col">
-        {may("owner") && <AddVerdicts runId={runId} graders={graders} />}
-        <ExportPanel runId={runId} />
-      </div>
     </Page>
   );
 }
+
+function MainGrader({ runId, graders }: { runId: number; graders: GraderLine[] }): ReactNode {
+  const main = graders.find((grader) => grader.main && grader.scored > 0);
+  if (!main) {
+    return (
+      <Answer says="No grader gives this run its pass rate yet.">
+        {graders.some(({ scored }) => scored > 0)
+          ? "An owner can make one of these the main grader."
+          : "An owner can add one, from a file of verdicts or from those built in."}
+      </Answer>
+    );
+  }
+  const { advice, name } = main;
+  const better = graders.find((grader) => grader.advice.verdict === "trust");
+  const open = (
+    <PrimaryLink to={`/graders/${main.id}?run=${runId}`}>See where it differs from people</PrimaryLink>
+  );
+  return (
+    <Answer
+      says={`The main grader, ${name}, ${STANDINGS[advice.verdict]}.`}
+      next={<LabelMore advice={advice} runId={runId} otherwise={open} />}
+    >
+      {advice.reason} This run’s pass rate and samples go by it.
+      {better && advice.verdict === "distrust" && ` ${better.name} can be trusted, and could take its place.`}
+    </Answer>
+  );
+}
+
+const STANDINGS = {
+  trust: "can be trusted",
+  distrust: "should not be trusted",
+  "label-more": "needs more labels to be checked",
+  undecided: "is not proven yet",
+};

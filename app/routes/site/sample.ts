@@ -10,6 +10,6 @@ export const action = siteAction(z.object({}), async (_input, args) => {
   await requireVisitor(args);
   const { access, store } = args.context.get(appContext);
   if (access.mode !== "local")
-    throw new Refusal("The sample is for your own machine: run readback demo there.", "forbidden");
+    throw new Refusal("The sample opens on your own machine, not on a team server.", "forbidden");
   return redirect(projectPath((await ensureSampleProject(store)).name));
 });

@@ -6,7 +6,7 @@ import { Refusal } from "~/domain/refusal";
 import type { Role } from "~/domain/role";
 import type { Scope } from "~/services/scope";
 import { appContext } from "../app-context";
-import { parseInput, requireRole } from "../handlers";
+import { requireRole } from "../handlers";
 import { log } from "../log";
 import { readInput } from "../read-input";
 import { callerScope } from "./caller";
@@ -83,4 +83,11 @@ function explain(error: unknown): Response {
   if (refusal instanceof Refusal) return apiError(refusal.kind, refusal.message);
   log.error({ fault: error }, "a request failed");
   return apiError("internal", "The server failed. Its log says where.");
+}
+
+/** A program is told the path of each fault. */
+function parseInput<Input>(schema: z.ZodType<Input>, value: unknown): Input {
+  const parsed = schema.safeParse(value);
+  if (!parsed.success) throw new Refusal(z.prettifyError(parsed.error));
+  return parsed.data;
 }

@@ -1,7 +1,7 @@
 // One version of a grader against the final labels of one run, in figures and in words.
 import { mapValues, sumBy } from "es-toolkit";
 import type { Estimate, RangedEstimate } from "~/domain/estimate";
-import { count, day, decimal, percent, plural, withInterval } from "~/domain/format";
+import { count, decimal, percent, plural, withInterval } from "~/domain/format";
 import {
   type CellName,
   CELLS,
@@ -65,7 +65,10 @@ export interface ReportRequest {
 export interface Advice {
   verdict: "trust" | "distrust" | "label-more" | "undecided";
   lead: string;
+  /** Why, with the figures. */
   sentence: string;
+  /** Why, for a page that gives the figures beside it. */
+  reason: string;
   /** About how many more labels would settle it. */
   moreLabels: number | null;
   minimum: number;
@@ -231,29 +234,42 @@ export async function graderReport(scope: Scope, request: ReportRequest): Promis
 export function adviceOn(measured: Measured, { settings }: GraderVersion, { sawGoal }: Provenance): Advice {
   const { rates, decision, labelsNeeded, moreLabels, minimum } = measured;
   const bar = percent(minimum);
-  const advice = (verdict: Advice["verdict"], lead: string, sentence: string): Advice => {
-    return { verdict, lead, sentence, moreLabels: moreLabels || null, minimum };
+  const advice = (verdict: Advice["verdict"], lead: string, reason: string, sentence = reason): Advice => {
+    return { verdict, lead, sentence, reason, moreLabels: moreLabels || null, minimum };
   };
-  const labelMore = (sentence: string): Advice =>
+  const labelMore = (reason: string, sentence?: string): Advice =>
     moreLabels > 0
-      ? advice("label-more", `Label about ${count(moreLabels)} more.`, sentence)
-      : advice("undecided", "This run cannot settle it.", sentence);
+      ? advice("label-more", `Label about ${count(moreLabels)} more.`, reason, sentence)
+      : advice("undecided", "This run cannot settle it.", reason, sentence);
   if (!rates) return labelMore("Only a random sample can say how far this grader is to be trusted.");
   const shown = (rate: RangedEstimate | null): string => (rate ? withInterval(rate) : "an unknown share");
   const found = `It catches ${shown(rates.tnr)} of failures and recognises ${shown(rates.tpr)} of passes`;
-  if (decision === "distrust")
-    return advice(decision, "Don’t trust it.", `${found}; both should reach ${bar}.`);
-  if (decision === "trust" && settings.kind === "state-check" && sawGoal > 0) {
-    const sentence = `${found}. That does not show that the goal is right: a round that hides the goal would.`;
-    return advice("undecided", "It agrees with people who saw the same goal.", sentence);
+  if (decision === "distrust") {
+    const faults = [
+      rates.tnr && rates.tnr.high < minimum && "passes too many trials that people fail",
+      rates.tpr && rates.tpr.high < minimum && "fails too many trials that people pass",
+    ];
+    const reason = `It ${faults.filter(Boolean).join(", and ")}.`;
+    return advice(decision, "Don’t trust it.", reason, `${found}; both should reach ${bar}.`);
   }
-  if (decision === "trust") return advice(decision, "Trust it.", `${found}: both are above ${bar}.`);
+  if (decision === "trust" && settings.kind === "state-check" && sawGoal > 0) {
+    const reason = "That does not show that the goal is right: a round that hides the goal would.";
+    return advice("undecided", "It agrees with people who saw the same goal.", reason, `${found}. ${reason}`);
+  }
+  if (decision === "trust") {
+    const reason = `It is right on more than ${bar} of failures, and of passes too.`;
+    return advice(decision, "Trust it.", reason, `${found}: both are above ${bar}.`);
+  }
   if (!rates.tpr || !rates.tnr) return labelMore(rates.reasons.tpr ?? rates.reasons.tnr ?? "");
-  if (moreLabels === 0)
-    return labelMore(`${found}: too wide to say whether both reach ${bar}. Label another run.`);
-  return labelsNeeded
-    ? labelMore(`${found}: too wide to say whether both reach ${bar}.`)
-    : labelMore(`${found}: even many more of this run’s labels may not settle whether both reach ${bar}.`);
+  const tooFew = "There are too few labels to say whether it can be trusted.";
+  const tooWide = `${found}: too wide to say whether both reach ${bar}.`;
+  if (moreLabels === 0) return labelMore(`${tooFew} Label another run.`, `${tooWide} Label another run.`);
+  if (labelsNeeded) return labelMore(tooFew, tooWide);
+  const mayNot = "even many more of this run’s labels may not settle whether";
+  return labelMore(
+    `It is a close call: ${mayNot} it can be trusted.`,
+    `${found}: ${mayNot} both reach ${bar}.`,
+  );
 }
 
 type Caution = string | false | undefined;
@@ -296,7 +312,7 @@ function splitCautions({ settings }: GraderVersion, split: Split | undefined, lo
       "This grader was tuned or prompted on dev labels, so only its figures on test are fair.",
     last &&
       split !== "dev" &&
-      `Its mistakes on test have been looked at ${plural(looks.length, "time")}, last on ${day(last.at)} ${last.by ? `by ${last.by}` : "from the command line"} (v${last.version}). Tuning on them spends the test split.`,
+      `Its mistakes on test have been looked at ${plural(looks.length, "time")}, last ${last.by ? `by ${last.by}` : "from the command line"} (v${last.version}). Tuning on them spends the test split.`,
   ];
 }
 

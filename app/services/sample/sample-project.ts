@@ -29,7 +29,7 @@ export async function ensureSampleProject(store: Store): Promise<Project> {
   const project = await ensureProject(store, SAMPLE_PROJECT, true);
   if (!project.sample) {
     throw new Refusal(
-      `You have a project of your own named "${SAMPLE_PROJECT}". Run the demo in another folder, with --data.`,
+      `You have a project of your own named "${SAMPLE_PROJECT}". The sample needs that name, so open it in another data folder.`,
       "conflict",
     );
   }

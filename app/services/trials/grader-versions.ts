@@ -38,7 +38,7 @@ export async function requireGrader(db: Db, run: Run, wanted: string | number): 
         ));
   if (found) return found;
   const known = all.map(({ name, version }) => `${name}@${version}`).join(", ");
-  const advice = known ? `It has: ${known}.` : "Add one with `readback grade` or `readback verdicts import`.";
+  const advice = known ? `It has: ${known}.` : "It has no verdicts yet.";
   throw new Refusal(
     `Run "${run.name}" has no verdicts from ${typeof wanted === "number" ? "this grader" : `"${wanted}"`}. ${advice}`,
     "not-found",
