@@ -56,7 +56,7 @@ export function CountBar({
     <span className="inline-flex items-center gap-2 whitespace-nowrap">
       <svg
         aria-hidden
-        width={Math.max(8, (150 * value) / of)}
+        width={value > 0 ? Math.max(8, (150 * value) / of) : 0}
         className="h-2 rounded-full bg-accent max-sm:hidden"
       />
       {children}

@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
-import { count, day } from "~/domain/format";
-import { rate } from "~/domain/runs/format";
+import { plural } from "~/domain/format";
 import type { TrendRun } from "~/services/runs/run-list";
+import { CountBar } from "../charts/bar";
 import { LineChart } from "../charts/line-chart";
 import { DataTable } from "../ui/data-table";
+import { Day } from "../ui/day";
+import { FoldedPanel } from "../ui/details";
 import { EstimateText } from "../ui/figure";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
@@ -16,61 +18,73 @@ export function Trend({ runs }: { runs: TrendRun[] }): ReactNode {
   );
   return (
     <>
-      {points.length > 1 && (
-        <Panel title="Trend">
-          <div className="grid items-center gap-4 md:grid-cols-[3fr_2fr]">
-            <LineChart
-              description="pass^1 of each run in the order of import. The table below holds the figures."
-              xLabel="Run, numbered as in the table"
-              series={[{ name: "pass^1, with its 95% interval", points }]}
-            />
-            <p className="text-muted">
-              pass^1 is the chance that one trial of a typical task passes. A step where the grader or the
-              tasks changed may say nothing about the agent. To judge a step, compare the two runs: that pairs
-              them task by task.
-            </p>
-          </div>
+      {current.length > 0 && (
+        <Panel title="All runs" hint="newest first" flush>
+          <RunTable runs={current} />
         </Panel>
       )}
-      {current.length > 0 && <RunTable title="Runs" runs={current} />}
-      {archived.length > 0 && <RunTable title="Archived" runs={archived} />}
+      {points.length > 1 && (
+        <FoldedPanel title="Trend" hint="and how the pass rate is computed">
+          <LineChart
+            description="The pass rate of each run in the order of import. The table above holds the figures."
+            xLabel="Runs, oldest first"
+            series={[{ name: "The grader passes, with its 95% interval", points }]}
+          />
+          <p className="text-muted">
+            The rate is the chance that one trial of a typical task passes (pass^1), so every task counts
+            equally. To judge a step, compare the two runs: that pairs them task by task.
+          </p>
+        </FoldedPanel>
+      )}
+      {archived.length > 0 && (
+        <FoldedPanel title="Archived" hint={plural(archived.length, "run")} flush>
+          <RunTable runs={archived} />
+        </FoldedPanel>
+      )}
     </>
   );
 }
 
-function RunTable({ title, runs }: { title: string; runs: TrendRun[] }): ReactNode {
+function RunTable({ runs }: { runs: TrendRun[] }): ReactNode {
   return (
-    <Panel title={title} flush>
-      <DataTable head={["Run", "Imported", "Tasks", "Trials", "Pass rate (pass^1)", "Since the run before"]}>
-        {[...runs.entries()].reverse().map(([index, run]) => (
-          <tr key={run.id}>
-            <td className="wrap-anywhere">
-              {!run.archived && <span className="mr-2 text-muted">{index + 1}</span>}
-              <PageLink dir="auto" to={`/runs/${run.id}`}>
-                {run.name}
-              </PageLink>
-            </td>
-            <td className="whitespace-nowrap">{day(run.createdAt)}</td>
-            <td>{count(run.tasks)}</td>
-            <td>{count(run.trialCount)}</td>
-            <td>{run.passHat1 ? <EstimateText value={run.passHat1} format={rate} /> : "No verdicts"}</td>
+    <DataTable head={["Run", "The grader passes", runs.length > 1 && "Since the run before"]}>
+      {runs.toReversed().map(({ id, name, trialCount, tasks, createdAt, passHat1, previousId, changed }) => (
+        <tr key={id}>
+          <td className="wrap-anywhere">
+            <PageLink className="link font-semibold" dir="auto" to={`/runs/${id}`}>
+              {name}
+            </PageLink>
+            <p className="text-[13px] text-muted">
+              {plural(trialCount, "trial")} of {plural(tasks, "task")} · <Day at={createdAt} />
+            </p>
+          </td>
+          <td>
+            {passHat1 ? (
+              <CountBar value={passHat1.estimate} of={1}>
+                <EstimateText value={passHat1} />
+              </CountBar>
+            ) : (
+              <span className="text-muted">No verdicts</span>
+            )}
+          </td>
+          {runs.length > 1 && (
             <td>
-              {run.previousId !== null && (
+              {previousId !== null && (
                 <PageLink
                   className="link mr-2"
-                  aria-label={`Compare ${run.name} with the run before`}
-                  to={`/compare?before=${run.previousId}&after=${run.id}`}
+                  aria-label={`Compare ${name} with the run before`}
+                  to={`/compare?before=${previousId}&after=${id}`}
                 >
                   Compare
                 </PageLink>
               )}
-              {run.changed.length > 0 && (
-                <span className="text-warn">{run.changed.join(" and ")} changed</span>
+              {changed.length > 0 && (
+                <span className="text-[13px] text-muted">{changed.join(" and ")} changed</span>
               )}
             </td>
-          </tr>
-        ))}
-      </DataTable>
-    </Panel>
+          )}
+        </tr>
+      ))}
+    </DataTable>
   );
 }

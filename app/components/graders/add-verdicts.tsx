@@ -1,26 +1,30 @@
-import type { ReactNode } from "react";
-import { useFetcher } from "react-router";
+import { type ReactNode, useState } from "react";
 import { count, plural } from "~/domain/format";
 import { verdictColumnsSentence } from "~/domain/sheet-receipt";
 import type { ImportedVerdicts } from "~/services/graders/import-verdicts";
 import type { GraderLine } from "~/services/reports/grader-overview";
 import type { StoredVerdicts } from "~/services/graders/verdict-writer";
+import { SaveForm } from "../saving/save-form";
 import { Field, InputField, Select, SubmitButton } from "../ui/field";
 import { FileInput } from "../ui/file-input";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 
 const PROBLEMS_SHOWN = 10;
 
 type Stored = StoredVerdicts | ImportedVerdicts;
 
 export function AddVerdicts({ runId, graders }: { runId: number; graders: GraderLine[] }): ReactNode {
-  const fetcher = useFetcher<{ stored?: Stored }>();
-  const busy = fetcher.state !== "idle";
+  const [stored, setStored] = useState<Stored>();
+  const show = (result: { stored: Stored }): void => setStored(result.stored);
   const teachers = [...new Set(graders.map(({ name }) => name))].filter((name) => name !== "false-success");
   const run = <input type="hidden" name="run" value={runId} />;
   return (
     <>
-      <fetcher.Form method="post" encType="multipart/form-data" className="grid gap-3 sm:grid-cols-2">
+      <SaveForm
+        draft={`verdicts ${runId}`}
+        onSaved={show}
+        className="grid gap-3 sm:grid-cols-2 [&>.w-full]:col-span-full"
+      >
         {run}
         <Field label="File of verdicts" hint="CSV, xlsx or JSON Lines: task, trial, verdict, score, reason.">
           <FileInput />
@@ -44,29 +48,31 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
             <option value="lower">The threshold or lower</option>
           </select>
         </Field>
-        <SubmitButton className="justify-self-start" intent="import" disabled={busy}>
+        <SubmitButton className="justify-self-start" intent="import">
           Import verdicts
         </SubmitButton>
-      </fetcher.Form>
-      <fetcher.Form method="post" className="grid items-center gap-3 border-t pt-3 sm:grid-cols-[1fr_auto]">
+      </SaveForm>
+      <SaveForm
+        draft={false}
+        onSaved={show}
+        className="grid items-center gap-3 border-t pt-3 sm:grid-cols-[1fr_auto]"
+      >
         {run}
         <input type="hidden" name="intent" value="grade" />
         <h3 className="col-span-full font-semibold">Or run one that is built in</h3>
         <p>Passes a trial if its end state meets the goal and the card’s checks.</p>
-        <SubmitButton quiet name="kind" value="state-check" disabled={busy}>
+        <SubmitButton quiet name="kind" value="state-check">
           Run state-check
         </SubmitButton>
         <label>
           Learns to spot a failure by its wording, from{" "}
           <Select name="from" className="max-w-44" none="final labels" options={teachers} />
         </label>
-        <SubmitButton quiet name="kind" value="false-success" disabled={busy}>
+        <SubmitButton quiet name="kind" value="false-success">
           Run false-success
         </SubmitButton>
-      </fetcher.Form>
-      {busy && <Notice>Working…</Notice>}
-      {!busy && <ActionError result={fetcher.data} />}
-      {!busy && fetcher.data?.stored && <Outcome stored={fetcher.data.stored} />}
+      </SaveForm>
+      {stored && <Outcome stored={stored} />}
     </>
   );
 }

@@ -1,35 +1,34 @@
 import type { ReactNode } from "react";
-import { useFetcher } from "react-router";
 import { count } from "~/domain/format";
 import { versionName } from "~/domain/grader";
 import type { GraderLine } from "~/services/reports/grader-overview";
 import { useVisitor } from "../layout/visitor";
+import { SaveFailure, useSave } from "../saving/use-save";
 import { DataTable } from "../ui/data-table";
 import { EstimateText } from "../ui/figure";
-import { ActionError } from "../ui/notice";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 import { TrustMark } from "./trust-advice";
 
 export function GraderTable({ runId, graders }: { runId: number; graders: GraderLine[] }): ReactNode {
   const { may } = useVisitor();
-  const fetcher = useFetcher();
+  const { save, busy, failure } = useSave();
   const measured = graders.some(({ tnr, tpr }) => tnr ?? tpr);
   const change = (intent: string, grader: number | string, verb: string, of: string): ReactNode => (
     <button
       key={`${intent} ${grader}`}
       type="button"
       className="button button-small"
-      disabled={fetcher.state !== "idle"}
+      disabled={busy}
       aria-label={`${verb}: ${of}`}
-      onClick={() => void fetcher.submit({ intent, run: runId, grader }, { method: "post" })}
+      onClick={() => void save({ intent, run: runId, grader })}
     >
       {verb}
     </button>
   );
   return (
     <Panel flush title="Each grader, checked against people">
-      <ActionError result={fetcher.data} />
+      <SaveFailure failure={failure} />
       <DataTable
         head={["Grader", "Trust it", measured && "Failures caught", measured && "Passes recognised"]}
         actions={may("owner") && "Change"}

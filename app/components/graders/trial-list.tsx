@@ -1,11 +1,10 @@
 import { type ReactNode, useState } from "react";
-import { useFetcher } from "react-router";
 import { TrialLink } from "../review/trial-link";
 import { count, plural } from "~/domain/format";
 import type { JudgedLine, JudgedList } from "~/services/graders/listed-trials";
+import { SaveForm } from "../saving/save-form";
 import { DataTable } from "../ui/data-table";
 import { SubmitButton } from "../ui/field";
-import { ActionError } from "../ui/notice";
 import { Pager } from "../ui/pager";
 import { Empty } from "../ui/panel";
 import { VerdictMark } from "../ui/verdict-mark";
@@ -101,21 +100,13 @@ function People({ trial: { final, modes, notes } }: { trial: JudgedLine }): Reac
 }
 
 function TestLook({ runId, trials }: { runId: number; trials: number }): ReactNode {
-  const fetcher = useFetcher();
   return (
-    <fetcher.Form method="post" className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">
+    <SaveForm draft={false} className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">
       {plural(trials, "trial is", "trials are")} held back, to test an improved grader fairly. Looking is
       recorded.
-      <SubmitButton
-        quiet
-        className="button-small"
-        name="run"
-        value={runId}
-        disabled={fetcher.state !== "idle"}
-      >
+      <SubmitButton quiet className="button-small" name="run" value={runId}>
         Show held-back mistakes
       </SubmitButton>
-      <ActionError result={fetcher.data} />
-    </fetcher.Form>
+    </SaveForm>
   );
 }

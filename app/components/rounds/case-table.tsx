@@ -26,16 +26,16 @@ export function CaseTable({
   return (
     <Panel title="Cases" flush>
       <DataTable
-        head={[["Trial", "w-1/3"], ["Final label", "w-32"], ["Grader", "w-28"], "Labels and notes"]}
-        className="table-fixed max-sm:min-w-0! max-sm:[&_thead]:hidden [&_td]:align-top"
+        head={[["Trial", "w-1/3"], ["Final label", "w-32"], ["Grader", "w-28"], "Notes"]}
+        className="table-fixed [&_td]:align-top"
       >
         {cases.map((each) => (
-          <tr key={each.id} className="max-sm:grid max-sm:grid-cols-2">
-            <td className="col-span-2">
+          <tr key={each.id}>
+            <td>
               <TrialLink className="link wrap-anywhere" trialId={each.id} queue={queue}>
                 Task <bdi>{each.task}</bdi>, trial {each.trial}
               </TrialLink>
-              <p dir="auto" className="truncate text-[13px] text-muted">
+              <p dir="auto" className="line-clamp-1 wrap-anywhere text-[13px] text-muted">
                 {each.done}
               </p>
             </td>
@@ -43,14 +43,17 @@ export function CaseTable({
               <FinalLabel roundId={roundId} each={each} revision={revised.get(each.id)} />
             </td>
             <td>
-              <span className="text-muted sm:hidden">Grader: </span>
-              <VerdictMark
-                value={each.verdict}
-                absent={isDecided(each, revised.get(each.id)) ? undefined : "Once decided"}
-              />
+              {each.graderAgreed ? (
+                <span className="text-muted">Agrees</span>
+              ) : (
+                <VerdictMark
+                  value={each.verdict}
+                  absent={isDecided(each, revised.get(each.id)) ? undefined : "Once decided"}
+                />
+              )}
               {each.graderAgreed === false && <p className="text-[13px] font-medium text-warn">Disagrees</p>}
             </td>
-            <td className="col-span-2 wrap-anywhere">
+            <td className="wrap-anywhere">
               <Said each={each} revision={revised.get(each.id)} />
             </td>
           </tr>
@@ -62,7 +65,7 @@ export function CaseTable({
 }
 
 function Said({
-  each: { labels, resolution, earlier },
+  each: { labels, final, resolution, earlier },
   revision,
 }: {
   each: Case;
@@ -70,14 +73,21 @@ function Said({
 }): ReactNode {
   return (
     <>
-      {labels.map((label) => (
-        <p key={label.reviewer}>
-          <bdi>{label.reviewer}</bdi> <VerdictMark value={label.verdict} />{" "}
-          <bdi className="text-muted">
-            {[label.note, label.modes.join(", "), blindnessRemark(label)].filter(Boolean).join(" · ")}
-          </bdi>
-        </p>
-      ))}
+      {labels.map((label) => {
+        const words = [label.note, label.modes.join(", "), blindnessRemark(label)]
+          .filter(Boolean)
+          .join(" · ");
+        // A label that only repeats the final one says nothing.
+        const differs = label.verdict !== final || resolution !== null;
+        return (
+          (differs || words) && (
+            <p key={label.reviewer}>
+              <bdi className="text-muted">{label.reviewer}:</bdi>{" "}
+              {differs && <VerdictMark value={label.verdict} />} <bdi>{words}</bdi>
+            </p>
+          )
+        );
+      })}
       {resolution?.note && (
         <p>
           <bdi>{resolution.reviewer}</bdi> resolved it: <bdi className="text-muted">{resolution.note}</bdi>

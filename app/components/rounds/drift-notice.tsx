@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import { useFetcher } from "react-router";
 import { plural } from "~/domain/format";
 import { MAX_ROUND_SIZE } from "~/domain/rounds/design";
 import type { Criteria, Drift } from "~/services/rounds/second-look";
 import { useProjectPath } from "../layout/project-path";
 import { useVisitor } from "../layout/visitor";
+import { SaveForm } from "../saving/save-form";
 import { SubmitButton } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 
 const SUGGESTED_SIZE = 20;
 const CHANGED = { rubric: "the rubric", done: "their done sentence" };
@@ -33,10 +33,13 @@ function SecondLook({
   affected: number;
   children: ReactNode;
 }): ReactNode {
-  const fetcher = useFetcher();
   const path = useProjectPath();
   const button = useVisitor().may("owner") && (
-    <fetcher.Form method="post" action={path("/data/second-look")} className="flex items-center gap-2">
+    <SaveForm
+      draft={`second look ${criteria}`}
+      action={path("/data/second-look")}
+      className="flex flex-wrap items-center gap-2"
+    >
       <label className="flex items-center gap-2">
         How many
         <input
@@ -50,15 +53,10 @@ function SecondLook({
           defaultValue={Math.min(affected, SUGGESTED_SIZE)}
         />
       </label>
-      <SubmitButton quiet name="criteria" value={criteria} disabled={fetcher.state !== "idle"}>
+      <SubmitButton quiet name="criteria" value={criteria}>
         Label them again
       </SubmitButton>
-    </fetcher.Form>
+    </SaveForm>
   );
-  return (
-    <>
-      <Notice action={button}>{children}</Notice>
-      <ActionError result={fetcher.data} />
-    </>
-  );
+  return <Notice action={button}>{children}</Notice>;
 }

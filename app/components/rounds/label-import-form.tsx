@@ -1,12 +1,13 @@
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Link, useFetcher, useSearchParams } from "react-router";
-import { count, day, plural } from "~/domain/format";
+import { count, plural } from "~/domain/format";
 import type { LabelMapping } from "~/domain/label-mapping";
 import type { LabelImport, PastImport } from "~/services/import/import-labels";
 import { ConfirmButton } from "../accounts/confirm-button";
 import { useProjectPath } from "../layout/project-path";
 import { DataTable } from "../ui/data-table";
+import { Day } from "../ui/day";
 import { Field } from "../ui/field";
 import { FileInput } from "../ui/file-input";
 import { ActionError, Notice } from "../ui/notice";
@@ -201,7 +202,7 @@ function PastImports({ imports }: { imports: PastImport[] }): ReactNode {
             <td dir="auto">{run}</td>
             <td>{count(labels)}</td>
             <td>
-              {day(at)}
+              <Day at={at} />
               {by && `, by ${by}`}
             </td>
             <td className="text-right whitespace-nowrap">

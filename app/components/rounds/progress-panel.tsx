@@ -1,15 +1,15 @@
-import { type ReactNode, useEffect, useId, useState } from "react";
-import { useFetcher } from "react-router";
+import { type ReactNode, useId, useState } from "react";
 import { count, plural } from "~/domain/format";
 import { MAX_ROUND_SIZE } from "~/domain/rounds/design";
 import type { RoundView } from "~/services/rounds/round-view";
 import { Bar } from "../charts/bar";
 import { useVisitor } from "../layout/visitor";
+import { SaveForm } from "../saving/save-form";
+import { FoldedPanel } from "../ui/details";
 import { Dialog } from "../ui/dialog";
 import { Field, InputField, SubmitButton } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 import { PageLink } from "../ui/page-link";
-import { Panel } from "../ui/panel";
 
 const CHANGES = {
   reassign: {
@@ -47,27 +47,23 @@ export function ProgressPanel({ round, names }: { round: RoundView; names: strin
     ({ id, labelled, total }) => id !== person.id && labelled === 0 && total > 0,
   );
   const button = (wanted: Change): ReactNode => (
-    <button type="button" className="button my-0.5 text-ink" onClick={() => setChange(wanted)}>
+    <button
+      type="button"
+      className="button button-small justify-self-start"
+      onClick={() => setChange(wanted)}
+    >
       {CHANGES[wanted.intent].name}
     </button>
   );
-  const finish = (sentence: string): void => {
+  const finish = (sentence?: string): void => {
     setChange(undefined);
     setDone(sentence);
   };
   return (
-    <Panel
-      title="Progress"
-      aside={
-        may("owner") && (
-          <>
-            {manages && button({ intent: "add-reviewer" })}
-            {manages && round.canExtend && button({ intent: "extend" })}
-            {manages && button({ intent: "close" })}
-            {unused && button({ intent: "remove" })}
-          </>
-        )
-      }
+    <FoldedPanel
+      title="Reviewers"
+      hint={round.reviewers.map(({ name }) => name).join(", ")}
+      open={round.state === "reading" || done !== undefined}
     >
       <ul className="flex flex-col gap-1">
         {round.reviewers.map(({ id, name, labelled, total, blind, exposed }) => (
@@ -91,11 +87,25 @@ export function ProgressPanel({ round, names }: { round: RoundView; names: strin
         ))}
       </ul>
       {manages && othersToStart && <HowToJoin />}
+      {may("owner") && (
+        <div className="flex flex-wrap gap-2 empty:hidden">
+          {manages && button({ intent: "add-reviewer" })}
+          {manages && round.canExtend && button({ intent: "extend" })}
+          {manages && button({ intent: "close" })}
+          {unused && button({ intent: "remove" })}
+        </div>
+      )}
       {done && <Notice tone="good">{done}</Notice>}
       {change && (
-        <ChangeDialog change={change} names={names} onDone={finish} onClose={() => setChange(undefined)} />
+        <ChangeDialog
+          roundId={round.id}
+          change={change}
+          names={names}
+          onDone={finish}
+          onClose={() => setChange(undefined)}
+        />
       )}
-    </Panel>
+    </FoldedPanel>
   );
 }
 
@@ -113,23 +123,29 @@ function HowToJoin(): ReactNode {
 }
 
 interface ChangeDialogProps {
+  roundId: number;
   change: Change;
   names: string[];
-  onDone: (sentence: string) => void;
+  onDone: (sentence?: string) => void;
   onClose: () => void;
 }
 
-function ChangeDialog({ change: { intent, from }, names, onDone, onClose }: ChangeDialogProps): ReactNode {
-  const fetcher = useFetcher<{ done?: string }>();
+function ChangeDialog({
+  roundId,
+  change: { intent, from },
+  names,
+  onDone,
+  onClose,
+}: ChangeDialogProps): ReactNode {
   const list = useId();
   const { name, does } = CHANGES[intent];
-  const done = fetcher.state === "idle" ? fetcher.data?.done : undefined;
-  useEffect(() => {
-    if (done) onDone(done);
-  }, [done, onDone]);
   return (
     <Dialog open title={from ? `Reassign from ${from}` : name} description={does} onClose={onClose}>
-      <fetcher.Form method="post" className="flex flex-col gap-3">
+      <SaveForm<{ done: string } | undefined>
+        draft={`round ${roundId} ${intent} ${from ?? ""}`}
+        onSaved={(result) => onDone(result?.done)}
+        className="flex flex-col gap-3"
+      >
         <input type="hidden" name="intent" value={intent} />
         {from && <input type="hidden" name="from" value={from} />}
         {(intent === "reassign" || intent === "add-reviewer") && (
@@ -156,11 +172,8 @@ function ChangeDialog({ change: { intent, from }, names, onDone, onClose }: Chan
             defaultValue={6}
           />
         )}
-        <ActionError result={fetcher.data} />
-        <SubmitButton className="self-start" disabled={fetcher.state !== "idle"}>
-          {name}
-        </SubmitButton>
-      </fetcher.Form>
+        <SubmitButton className="self-start">{name}</SubmitButton>
+      </SaveForm>
     </Dialog>
   );
 }

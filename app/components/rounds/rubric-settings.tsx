@@ -1,10 +1,10 @@
 import { type ReactNode, useRef, useState } from "react";
-import { day } from "~/domain/format";
 import type { Drift } from "~/services/rounds/second-look";
 import type { RubricVersion } from "~/services/projects/rubric";
 import { useVisitor } from "../layout/visitor";
 import { fill } from "../saving/form-fields";
 import { SaveForm } from "../saving/save-form";
+import { Day } from "../ui/day";
 import { SubmitButton } from "../ui/field";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
@@ -73,7 +73,10 @@ export function RubricSettings({ versions, drift }: { versions: RubricVersion[];
             <details key={version} className="border-t px-3.5 py-2 first:border-t-0">
               <summary>
                 <span className="font-medium">Version {version}</span>{" "}
-                <span className="text-muted">{[day(at), author].filter(Boolean).join(", by ")}</span>
+                <span className="text-muted">
+                  <Day at={at} />
+                  {author && `, by ${author}`}
+                </span>
               </summary>
               <p dir="auto" className="py-2 wrap-anywhere whitespace-pre-wrap">
                 {written || "Empty."}

@@ -3,6 +3,7 @@ import type { Estimate, OpenEstimate } from "../estimate";
 import { count, decimal, interval, percent, plural } from "../format";
 
 export interface WordedFigure {
+  field: Figure | "ac1";
   name: string;
   /** Null where it is undefined: `meaning` then says why. */
   value: OpenEstimate | number | null;
@@ -33,6 +34,7 @@ export function pairFigures(pair: Pair): WordedFigure[] {
     format: WordedFigure["format"],
     meaning: string,
   ): WordedFigure => ({
+    field,
     name,
     value: pair[field],
     format,
@@ -81,28 +83,46 @@ export function partlyImportedSentence(came: number, compared: number): string {
   return `An export brought ${count(came)} of the ${plural(compared, "trial")} that two people labelled, chosen by their answers, so its labels stay out of agreement. An export of all trials, with their labels, brings the rest.`;
 }
 
-/** Agreement in plain words. The reading follows the interval, never the estimate alone. */
-export function headlineOf(
+export interface AgreementWords {
+  /** All of it in one sentence, for a report. */
+  headline: string;
+  /** The count, and then what it means, with no statistic: for a page. */
+  finding: string;
+  reading: string;
+}
+
+/** The reading follows the interval, never the estimate alone. */
+export function agreementWords(
   summary: { n: number; percent: Estimate | null; statistic: string; beyondChance: Estimate | null },
   pairs: Pair[],
   notBlind: number,
   caveat?: string,
-): string {
-  if (caveat)
-    return `${pairs.length > 0 ? headlineOf(summary, pairs, notBlind) : "Agreement cannot be measured."} ${caveat}`;
+): AgreementWords {
+  const plainly = (finding: string, reading: string): AgreementWords => {
+    return { headline: `${finding} ${reading}`.trim(), finding, reading };
+  };
+  if (caveat) {
+    if (pairs.length === 0) return plainly("Agreement cannot be measured.", caveat);
+    const { headline, finding, reading } = agreementWords(summary, pairs, notBlind);
+    return { headline: `${headline} ${caveat}`, finding, reading: `${reading} ${caveat}` };
+  }
   const { n, percent: share, statistic, beyondChance } = summary;
   if (!share) {
     const why =
       pairs.length > 0
         ? "every shared trial has a “can’t tell”"
         : "no trial has blind labels from two people";
-    const leftOut = notBlind > 0 ? ` ${plural(notBlind, "label was", "labels were")} not blind.` : "";
-    return `Agreement cannot be measured yet: ${why}.${leftOut}`;
+    const leftOut = notBlind > 0 ? `${plural(notBlind, "label was", "labels were")} not blind.` : "";
+    return plainly(`Agreement cannot be measured yet: ${why}.`, leftOut);
   }
   const [pair] = pairs;
   const who = pair && pairs.length === 1 ? `${pair.a} and ${pair.b} agreed` : "The reviewers all agreed";
-  const found = `${who} on ${count(Math.round(share.estimate * n))} of ${plural(n, "trial")} (${percent(share.estimate, 1)})`;
-  if (!beyondChance) return `${found}, but every label is the same, so that cannot be told from chance.`;
+  const found = `${who} on ${count(Math.round(share.estimate * n))} of ${plural(n, "trial")}`;
+  const withShare = `${found} (${percent(share.estimate, 1)})`;
+  if (!beyondChance) {
+    const same = "every label is the same, so that cannot be told from chance.";
+    return { headline: `${withShare}, but ${same}`, finding: `${found}.`, reading: `But ${same}` };
+  }
   const reading =
     beyondChance.low >= RELIABLE
       ? "well beyond chance"
@@ -110,6 +130,10 @@ export function headlineOf(
         ? "too little to rely on until the tasks or the rubric are clearer"
         : beyondChance.low > 0
           ? "beyond chance, though it takes more trials to say how far"
-          : "which this many trials cannot tell from chance";
-  return `${found}, ${reading}: ${statistic} is ${decimal(beyondChance.estimate)} (${interval(beyondChance, decimal)}).`;
+          : "too few trials to tell from chance";
+  return {
+    headline: `${withShare}, ${reading}: ${statistic} is ${decimal(beyondChance.estimate)} (${interval(beyondChance, decimal)}).`,
+    finding: `${found}.`,
+    reading: `That is ${reading}.`,
+  };
 }

@@ -1,10 +1,13 @@
 import type { ReactNode } from "react";
 import { useLoaderData } from "react-router";
-import { AgreementPanels } from "~/components/agreement/agreement-panels";
+import { AgreementFigures } from "~/components/agreement/agreement-figures";
+import { AgreementGroups } from "~/components/agreement/agreement-groups";
+import { Causes, DividedTasks } from "~/components/agreement/disagreements";
 import { useVisitor } from "~/components/layout/visitor";
-import { Unresolved } from "~/components/resolve/unresolved";
+import { ResolveLink } from "~/components/resolve/unresolved";
+import { Answer } from "~/components/ui/answer";
 import { Page } from "~/components/ui/page";
-import { PageLink } from "~/components/ui/page-link";
+import { PrimaryLink } from "~/components/ui/page-link";
 import { ParamSelect } from "~/components/ui/param-select";
 import { projectLoader } from "~/server/handlers";
 import { agreementReport } from "~/services/rounds/agreement";
@@ -22,7 +25,14 @@ export const loader = projectLoader(async ({ scope, url }) => {
 
 export default function Agreement(): ReactNode {
   const { within, report, runs } = useLoaderData<typeof loader>();
-  const owner = useVisitor().may("owner");
+  const { may } = useVisitor();
+  const newRound = `/rounds/new?sample=random${within.runId ? `&run=${within.runId}` : ""}`;
+  const next =
+    report.unresolved > 0 && may("reviewer") ? (
+      <ResolveLink count={report.unresolved} within={within} />
+    ) : (
+      may("owner") && <PrimaryLink to={newRound}>Start a round for two</PrimaryLink>
+    );
   return (
     <Page
       title={within.name ? `Agreement: ${within.name}` : "Agreement"}
@@ -37,16 +47,18 @@ export default function Agreement(): ReactNode {
         />
       }
     >
-      <Unresolved count={report.unresolved} within={within} />
-      <AgreementPanels report={report} />
-      {owner && report.pairs.length === 0 && (
-        <PageLink
-          className="button button-primary self-start"
-          to={`/rounds/new?sample=random${within.runId ? `&run=${within.runId}` : ""}`}
-        >
-          Start a round for two
-        </PageLink>
-      )}
+      <Answer says={report.finding} next={next}>
+        {report.reading}{" "}
+        {report.pairs.length === 0 &&
+          "Give the same trials to two people, who label them without seeing any answer."}
+      </Answer>
+      <AgreementFigures report={report} />
+      <DividedTasks tasks={report.tasks} />
+      <Causes causes={report.causes} />
+      <AgreementGroups by="Round" groups={report.byRound} />
+      <AgreementGroups by="Task family" groups={report.byFamily} />
+      <AgreementGroups by="Rubric version" groups={report.byRubricVersion} />
+      <AgreementGroups by="Week" groups={report.byWeek} />
     </Page>
   );
 }

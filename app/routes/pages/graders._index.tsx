@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useActionData, useLoaderData } from "react-router";
+import { useLoaderData } from "react-router";
 import { z } from "zod";
 import { AddVerdicts } from "~/components/graders/add-verdicts";
 import { ExportPanel } from "~/components/graders/export-panel";
@@ -9,7 +9,6 @@ import { useVisitor } from "~/components/layout/visitor";
 import { Answer, NoTrials } from "~/components/ui/answer";
 import { DialogButton } from "~/components/ui/dialog";
 import { History } from "~/components/ui/history";
-import { ActionError } from "~/components/ui/notice";
 import { Page } from "~/components/ui/page";
 import { PrimaryLink } from "~/components/ui/page-link";
 import { ParamSelect } from "~/components/ui/param-select";
@@ -70,7 +69,6 @@ export const action = projectAction("owner", schema, async ({ scope, input }) =>
 
 export default function Graders(): ReactNode {
   const shown = useLoaderData<typeof loader>();
-  const result = useActionData<typeof action>();
   const { may } = useVisitor();
   const lead =
     "A grader passes or fails trials automatically. People’s labels show whether it can be trusted.";
@@ -101,7 +99,6 @@ export default function Graders(): ReactNode {
       }
     >
       <MainGrader runId={runId} graders={graders} />
-      <ActionError result={result} />
       {graders.length > 0 && <GraderTable runId={runId} graders={graders} />}
       <History history={history} hint="take back a change to this run’s graders" mayUndo={may("owner")}>
         <input type="hidden" name="run" value={runId} />

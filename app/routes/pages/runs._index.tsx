@@ -1,11 +1,10 @@
 import type { ReactNode } from "react";
 import { useLoaderData } from "react-router";
-import { RunPicker } from "~/components/compare/run-picker";
 import { Trend } from "~/components/compare/trend";
 import { useVisitor } from "~/components/layout/visitor";
+import { Answer, NoTrials } from "~/components/ui/answer";
 import { Page } from "~/components/ui/page";
-import { ButtonLink } from "~/components/ui/page-link";
-import { Empty } from "~/components/ui/panel";
+import { ButtonLink, PrimaryLink } from "~/components/ui/page-link";
 import { projectLoader } from "~/server/handlers";
 import { runTrend } from "~/services/runs/run-list";
 
@@ -17,19 +16,32 @@ export const loader = projectLoader(async ({ scope }) => ({
 export default function Runs(): ReactNode {
   const { runs, sample } = useLoaderData<typeof loader>();
   const imports = useVisitor().may("owner") && !sample;
+  const latest = runs.findLast(({ archived }) => !archived);
   return (
     <Page
-      title="Runs and trend"
-      lead="A run is one execution of a task list. Open one for its report."
-      actions={imports && <ButtonLink to="/import">Import a run</ButtonLink>}
+      title="Runs"
+      lead="A run is one go of the agent at a list of tasks."
+      actions={
+        <>
+          {runs.length > 1 && <ButtonLink to="/compare">Compare two runs</ButtonLink>}
+          {imports && runs.length > 0 && <ButtonLink to="/import">Import a run</ButtonLink>}
+        </>
+      }
     >
-      {runs.length > 1 && (
-        <RunPicker runs={runs.toReversed()} before={runs.at(-2)?.id} after={runs.at(-1)?.id} />
+      {runs.length === 0 && <NoTrials>Each file or folder of results becomes a run.</NoTrials>}
+      {latest && (
+        <Answer
+          says={`The latest run is ${latest.name}.`}
+          next={<PrimaryLink to={`/runs/${latest.id}`}>See what goes wrong in it</PrimaryLink>}
+        >
+          {latest.previousId === null
+            ? "With a second run of the same tasks, you can see what got better or worse."
+            : latest.changed.length > 0
+              ? `Its ${latest.changed.join(" and ")} changed since the run before, so a change in its pass rate may say nothing about the agent.`
+              : "It has the same tasks and grader as the run before, so the two can be compared."}
+        </Answer>
       )}
       <Trend runs={runs} />
-      {runs.length < 2 && (
-        <Empty>With two runs of the same tasks, you can compare them and see a trend here.</Empty>
-      )}
     </Page>
   );
 }

@@ -4,7 +4,7 @@ import type { Estimate } from "~/domain/estimate";
 import { day } from "~/domain/format";
 import { groupBy } from "~/domain/group-by";
 import type { Cause } from "~/domain/label";
-import { headlineOf, partlyImportedSentence } from "~/domain/rounds/agreement-words";
+import { agreementWords, type AgreementWords, partlyImportedSentence } from "~/domain/rounds/agreement-words";
 import { labelAgreement, type LabelAgreement, type LabelPair } from "~/stats/agreement";
 import { alpha } from "~/stats/alpha";
 import { proportion } from "~/stats/wilson";
@@ -22,8 +22,7 @@ type Figures = Omit<LabelAgreement, "reasons">;
 /** With several pairs there is no one table: these are null, and each pair has its own. */
 type OnePair = { [Field in keyof Figures]: Figures[Field] | null };
 
-export interface AgreementReport extends OnePair {
-  headline: string;
+export interface AgreementReport extends OnePair, AgreementWords {
   /** In the table's order, for two. */
   reviewers: string[];
   alpha: Estimate | null;
@@ -66,7 +65,7 @@ export async function agreementReport(
   const leftOut = skewed ? partlyImportedSentence(trialIds.length, inAll) : undefined;
   const allReasons = { ...reasons, ...together.reasons };
   return {
-    headline: headlineOf(summary, pairs, notBlind, leftOut),
+    ...agreementWords(summary, pairs, notBlind, leftOut),
     reviewers: people.map(({ name }) => name).filter((name) => compared.has(name)),
     ...pair,
     ...together,
