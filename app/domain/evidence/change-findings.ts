@@ -8,10 +8,10 @@ import { deedPhrase } from "./calls/tool-kind";
 import type { Finding } from "./finding";
 import { singular, wordsOf } from "./names";
 import type { Change } from "./types";
-import { textOf } from "./values";
+import { fieldOf, identical, textOf } from "./values";
 import { briefSides } from "./wording";
 
-type Amiss = Change & { kind: "missing" | "wrong" | "unrequested" };
+export type Amiss = Change & { kind: "missing" | "wrong" | "unrequested" };
 
 /** Up to this many like changes are told one by one. Of more, the first stands for all. */
 const TOLD_OF_A_KIND = 3;
@@ -29,28 +29,71 @@ export function changeFindings(changes: Change[]): Finding[] {
       change.tool && change.step !== undefined && change.kind !== "missing" ? callOf(change) : [],
     ),
   );
-  return [...groupBy(amiss, (change) => `${change.kind} ${subjectOf(change)}`).values()].flatMap((alike) =>
+  const asked = stepsAskedFor(changes);
+  const groups = groupBy(amiss, (change) => {
+    const { subject, row } = aboutChange(change, asked);
+    return `${change.kind} ${subject} ${row}`;
+  });
+  return [...groups.values()].flatMap((alike) =>
     (alike.length > TOLD_OF_A_KIND ? alike.slice(0, 1) : alike).map((change) => {
       const untold = alike.length > TOLD_OF_A_KIND ? alike.length - 1 : 0;
       const text = `${sentenceOf(change, called.has(callOf(change)))}${untold > 0 ? ` The same goes for ${count(untold)} more.` : ""}`;
       return {
         kind: change.kind,
-        subject: subjectOf(change),
+        subject: aboutChange(change, asked).subject,
         text,
         steps: change.step === undefined ? [] : [change.step],
+        change: changes.indexOf(change),
       };
     }),
   );
 }
 
-function callOf({ tool, path, recordDepth = path.length - 1 }: Change): string {
-  return `${tool} ${path.slice(0, recordDepth).join(" ")}`;
+/** What a change is about, without its ids: a whole call, a whole row, a file, or else one field of a `noun`. */
+export interface About {
+  subject: string;
+  noun: string;
+  tool?: string;
+  row?: "added" | "removed" | "changed";
+  file?: string;
+  field?: string;
 }
 
-function subjectOf({ format, tool, rule, path }: Change): string {
-  if (format === "file" || format === "patch") return path[0] ?? "";
-  if (format === "call") return tool ?? "";
-  return tool ? `${path[0]}.${path.at(-1)}` : (rule ?? "").replaceAll(".*", "");
+/** The calls that the goal asks for, though perhaps with other arguments. */
+export function stepsAskedFor(changes: Change[]): Set<number | undefined> {
+  return new Set(changes.flatMap(({ step, kind }) => (kind === "unrequested" ? [] : (step ?? []))));
+}
+
+export function aboutChange(change: Amiss, asked: ReadonlySet<number | undefined>): About {
+  const { format, tool, rule = "", path, step, before, expected, actual } = change;
+  const { recordDepth = path.length - 1 } = change;
+  const [table = ""] = path;
+  const noun = recordDepth > 0 ? nounOf(change) : "";
+  if (format === "file" || format === "patch") return { subject: table, noun, file: table };
+  if (tool !== undefined) {
+    const differs = (name: string): boolean => !identical(fieldOf(expected, name), fieldOf(actual, name));
+    const name = format === "call" ? Object.keys(isJsonObject(expected) ? expected : {}).find(differs) : path.at(-1);
+    // A call that was never made, or never asked for, is one fault however many fields it sets.
+    return asked.has(step) && name !== undefined
+      ? { subject: `${table}.${name}`, noun, field: spaced(name) }
+      : { subject: tool, noun, tool };
+  }
+  const subject = rule.replaceAll(".*", "");
+  if (path.length > recordDepth) return { subject, noun, field: spaced(path.slice(recordDepth).join(" ")) };
+  const meant = change.kind === "missing" ? expected : actual;
+  return { subject, noun, row: before === undefined ? "added" : meant === undefined ? "removed" : "changed" };
+}
+
+function nounOf({ path, recordDepth = path.length - 1 }: Change): string {
+  return singular(spaced(path[Math.max(recordDepth - 2, 0)] ?? ""));
+}
+
+function spaced(name: string): string {
+  return wordsOf(name).join(" ");
+}
+
+function callOf({ tool, path, recordDepth = path.length - 1 }: Change): string {
+  return `${tool} ${path.slice(0, recordDepth).join(" ")}`;
 }
 
 /** `wasCalled`: the same tool did write to the same record, so a missing call is a further one. */
@@ -73,7 +116,7 @@ function sentenceOf(change: Amiss, wasCalled: boolean): string {
   };
   if (format === "file" || format === "patch") return told(`changed \`${path[0]}\``);
   const key = recordDepth > 1 ? (path[recordDepth - 1] ?? "") : "";
-  const noun = singular(wordsOf(path[Math.max(recordDepth - 2, 0)] ?? "").join(" "));
+  const noun = nounOf(change);
   const record = key && `${noun} ${key.slice(key.indexOf("=") + 1)}`;
   if (format === "call")
     return told(
@@ -88,7 +131,7 @@ function sentenceOf(change: Amiss, wasCalled: boolean): string {
     );
 
   const owner = record || (recordDepth > 0 && noun ? `the ${noun}` : "");
-  const field = `the ${wordsOf(path.slice(recordDepth).join(" ")).join(" ")}${owner && ` of ${owner}`}`;
+  const field = `the ${spaced(path.slice(recordDepth).join(" "))}${owner && ` of ${owner}`}`;
   const sides = briefSides({ before, expected, actual });
   if (isMissing) return told(`changed ${field} to ${quoted(sides.expected)}`);
   if (kind === "wrong")
@@ -101,7 +144,7 @@ function sentenceOf(change: Amiss, wasCalled: boolean): string {
 function rowText(row: Json | undefined): string {
   if (!isJsonObject(row)) return "";
   const fields = Object.entries(row).slice(0, FIELDS_TOLD);
-  return ` (${oneLine(fields.map(([name, held]) => `${wordsOf(name).join(" ")} ${textOf(held)}`).join(", "), 120)})`;
+  return ` (${oneLine(fields.map(([name, held]) => `${spaced(name)} ${textOf(held)}`).join(", "), 120)})`;
 }
 
 function quoted(side: string | undefined): string {

@@ -8,12 +8,19 @@ import type { EvidenceRules } from "./rules";
 import { emptyActual, type Evidence } from "./types";
 
 /** Raise it whenever a trial would give other evidence, so that stored facts are derived again. */
-export const EVIDENCE_VERSION = 2;
+export const EVIDENCE_VERSION = 3;
 
 /** First what happened, then what was said of it, then what deserves a look. */
 export function evidenceOf(trial: Trial, rules: EvidenceRules): Evidence {
   if (trial.purged) return keptEvidence(trial.purged);
-  const history = new History(whatHappened(trial, rules));
+  return evidenceIn(historyOf(trial, rules));
+}
+
+export function historyOf(trial: Trial, rules: EvidenceRules): History {
+  return new History(whatHappened(trial, rules));
+}
+
+export function evidenceIn(history: History): Evidence {
   const claimed = claimedOf(history);
   return { ...history.actual, ...claimed, findings: findingsOf(history, claimed) };
 }

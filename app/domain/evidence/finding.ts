@@ -28,4 +28,6 @@ export interface Finding {
   steps: number[];
   /** The index of the claim whose row already tells of it. */
   claim?: number;
+  /** The index of the change that it is about. */
+  change?: number;
 }

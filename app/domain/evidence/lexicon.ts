@@ -245,10 +245,11 @@ export function isPast(word: string): boolean {
   );
 }
 
-/** `past` is as in "it wrote", and `participle` as in "should have written". */
-export type Tense = "past" | "participle";
+/** As in "to write", "it wrote" and "should have written". */
+export type Tense = "plain" | "past" | "participle";
 
 export function inTense(verb: string, tense: Tense): string {
+  if (tense === "plain") return verb;
   const irregular = Object.keys(IRREGULAR_PAST)
     .filter((past) => IRREGULAR_PAST[past] === verb)
     .at(tense === "past" ? 0 : -1);

@@ -66,7 +66,7 @@ export function deedPhrase(tool: string, record?: string, tense: Tense = "past")
   const { verb, object, deed } = toolName(tool);
   const noun = record?.split(" ")[0]?.replaceAll("_", " ") ?? "";
   if (!verb || deed === "hand-off" || (object.length === 0 && !record))
-    return `called \`${tool}\`${record ? ` on ${record}` : ""}`;
+    return `${inTense("call", tense)} \`${tool}\`${record ? ` on ${record}` : ""}`;
   const done = inTense(verb, tense);
   const thing = object.join(" ");
   if (record && noun === verb && thing !== "") return `${done} the ${thing} (${record})`;
@@ -75,7 +75,7 @@ export function deedPhrase(tool: string, record?: string, tense: Tense = "past")
     record && ` ${thing} `.includes(` ${noun} `) && thing.slice(thing.indexOf(noun) + noun.length).trim();
   if (part) return `${done} the ${part} of ${record}`;
   const article =
-    singular(thing) !== thing || /^(?:money|to|from|data)\b/.test(thing)
+    singular(thing) !== thing || /^(?:money|to|from|data|roaming)\b/.test(thing)
       ? ""
       : /^[aeio]/.test(thing)
         ? "an "
