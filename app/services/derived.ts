@@ -6,7 +6,9 @@ import type { Store } from "~db/store/store";
 import { deriveFacts, runsLackingFacts } from "./evidence/facts";
 import { LARGE_RUN } from "./freshness";
 import { runReport } from "./reports/run-report";
-import { OPERATOR } from "./scope";
+import { previousRun } from "./runs/pattern-changes";
+import { patternReport } from "./runs/pattern-report";
+import { OPERATOR, type Scope } from "./scope";
 import { indexTrials, searchIsBehind } from "./search/indexing";
 
 export async function isBehind(store: Store): Promise<boolean> {
@@ -30,6 +32,9 @@ async function summariseAhead(store: Store): Promise<void> {
     .innerJoin(projects, eq(projects.id, runs.projectId))
     .where(and(gte(runs.trialCount, LARGE_RUN), isNull(runs.archivedAt)))
     .orderBy(runs.id);
-  for (const { run, project } of large)
-    await runReport({ store, project, viewer: OPERATOR, role: "owner" }, run);
+  for (const { run, project } of large) {
+    const scope: Scope = { store, project, viewer: OPERATOR, role: "owner" };
+    await runReport(scope, run);
+    await patternReport(scope, run, await previousRun(scope, run));
+  }
 }

@@ -24,12 +24,12 @@ export function addTasks(totalsByK: TaskTotals[], values: readonly number[], cou
  * Student's interval after adding one imaginary task at each end of the possible range, `lowest` to 1,
  * so that a handful of identical tasks does not look certain. The estimate is the plain mean.
  */
-export function taskMean(totals: TaskTotals | undefined, lowest: 0 | -1): Estimate | null {
+export function taskMean(totals: TaskTotals | undefined, lowest: 0 | -1, level = 0.95): Estimate | null {
   if (!totals?.tasks) return null;
   const size = totals.tasks + 2;
   const centre = (totals.sum + lowest + 1) / size;
   const variance = (totals.squares + lowest ** 2 + 1 - size * centre ** 2) / (size - 1);
-  const half = tQuantile(0.975, size - 1) * Math.sqrt(variance / size);
+  const half = tQuantile((1 + level) / 2, size - 1) * Math.sqrt(variance / size);
   return {
     estimate: clamp(totals.sum / totals.tasks, lowest),
     low: clamp(centre - half, lowest),

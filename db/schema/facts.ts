@@ -1,5 +1,6 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Stance } from "~/domain/evidence/types";
+import type { Example, PatternName } from "~/domain/patterns/pattern";
 import { flag, id } from "./columns";
 
 /** Derived from each trial's evidence, for lists and reports. Rows can be rebuilt, except a purged trial's. */
@@ -27,8 +28,16 @@ export const trialFacts = sqliteTable(
     changedNothing: flag(),
     /** Earlier attempts that the harness threw away. */
     retries: integer().notNull(),
+    /** The ids of its patterns, worst first, with spaces between. Null if it was purged before they were kept. */
+    patterns: text(),
+    /** These two are in the same order. The examples quote the transcript, so a purge takes them. */
+    patternNames: text({ mode: "json" }).$type<PatternName[]>(),
+    examples: text({ mode: "json" }).$type<Example[]>(),
   },
-  (table) => [index("trial_facts_run").on(table.runId, table.claimedSuccess)],
+  (table) => [
+    index("trial_facts_run").on(table.runId, table.claimedSuccess),
+    index("trial_facts_patterns").on(table.runId, table.patterns),
+  ],
 );
 
 /** How far the facts of each run have been derived, and from what. */

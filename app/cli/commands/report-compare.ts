@@ -4,6 +4,7 @@ import { compareReport } from "~/services/reports/compare-report";
 import { requireRun } from "~/services/trials/runs";
 import { type CommandSpec, wholeNumber } from "../command";
 import { printReport, type ReportOptions, reportOptions } from "../report-output";
+import { printNotice } from "../terminal";
 
 export default {
   usage: "report compare <before> <after>",
@@ -11,6 +12,7 @@ export default {
   example: "readback report compare refunds-v1 refunds-v2",
   options: [
     new Option("--max-k <k>", "the largest k to report").argParser(wholeNumber).default(2000),
+    new Option("--fail-on-regression", "exit with 1 if the pass rate fell by more than noise"),
     ...reportOptions(),
   ],
   async run(call) {
@@ -26,5 +28,11 @@ export default {
       },
     );
     await printReport(call, report, () => compareDocument(report));
+    if (!call.options.failOnRegression) return undefined;
+    // A gate that compared nothing must not let a release through.
+    const comparedNothing = report.reliability[0]?.tasksUsed === 0;
+    if (report.conclusion !== "worse" && !comparedNothing) return undefined;
+    printNotice(`Failed. ${report.sentence}`);
+    return "failed";
   },
-} satisfies CommandSpec<ReportOptions & { maxK: number }>;
+} satisfies CommandSpec<ReportOptions & { maxK: number; failOnRegression?: true }>;

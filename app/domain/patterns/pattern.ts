@@ -1,5 +1,7 @@
 import { upperFirst } from "es-toolkit";
+import type { Estimate } from "../estimate";
 import type { FindingKind } from "../evidence/finding";
+import { count } from "../format";
 
 /** The findings' kinds, and what shows even in a trial with no state: how its calls went, and how it ended. */
 export type PatternKind = FindingKind | "failed-call" | "loop" | "limit" | "crash" | "stance" | "none";
@@ -29,8 +31,30 @@ export const NO_FINDING = {
   id: "none",
   kind: "none",
   subject: "",
-  title: "Failed by the grader, with nothing amiss in the record",
+  text: "Failed by the grader, with nothing amiss in the record",
 } as const;
+
+/** Against an earlier run, on the tasks that both have. `same` is a change that cannot be told from noise. */
+export interface PatternChange {
+  direction: "new" | "grown" | "same" | "shrunk" | "gone";
+  /** The trials that have it. */
+  before: number;
+  after: number;
+  /** In the share of a task's trials. */
+  difference: Estimate | null;
+  /** That difference in trials of the later run, which may have tried its tasks more or less often. */
+  trials: number;
+}
+
+export function changeWords({ direction, trials, before }: PatternChange): string {
+  return {
+    new: "new",
+    grown: `${count(trials)} more`,
+    same: "no clear change",
+    shrunk: `${count(-trials)} fewer`,
+    gone: `gone, from ${count(before)}`,
+  }[direction];
+}
 
 const MOST_NAMED = 4;
 

@@ -1,6 +1,7 @@
 import { and, desc, eq, inArray, notExists } from "drizzle-orm";
 import { plural } from "~/domain/format";
 import { Refusal } from "~/domain/refusal";
+import { trialFacts } from "~db/schema/facts";
 import { assignments } from "~db/schema/rounds";
 import { runs, snapshots, trialBodies, trials, trialSnapshots } from "~db/schema/trials";
 import { among } from "~db/store/queries";
@@ -70,6 +71,7 @@ export async function purgeRun(
 }
 
 async function deleteBodies(tx: Db, trialIds: number[]): Promise<void> {
+  await tx.update(trialFacts).set({ examples: null }).where(inArray(trialFacts.trialId, trialIds));
   await tx.delete(trialBodies).where(inArray(trialBodies.trialId, trialIds));
   const used = await tx
     .delete(trialSnapshots)

@@ -1,6 +1,10 @@
-import { evidenceOf } from "~/domain/evidence/evidence";
+import { hash } from "node:crypto";
+import { evidenceIn, historyOf } from "~/domain/evidence/evidence";
+import { maskOf, privateValues } from "~/domain/evidence/privacy";
 import type { EvidenceRules } from "~/domain/evidence/rules";
 import type { Evidence } from "~/domain/evidence/types";
+import { occurrencesOf } from "~/domain/patterns/occurrences";
+import { titleOf } from "~/domain/patterns/pattern";
 import type { Trial } from "~/domain/trial";
 import type { trialFacts } from "~db/schema/facts";
 import type { LoadedTrial } from "../trials/load-trials";
@@ -10,7 +14,11 @@ const HASH_LENGTH = 10;
 const MESSAGE_LENGTH = 300;
 
 export function factsOf({ row, trial }: LoadedTrial, rules: EvidenceRules): typeof trialFacts.$inferInsert {
-  const evidence = evidenceOf(trial, rules);
+  const history = historyOf(trial, rules);
+  const evidence = evidenceIn(history);
+  const occurrences = occurrencesOf(history, evidence);
+  // Examples go into reports that are shared.
+  const mask = rules.private?.length ? maskOf(privateValues(trial, rules)) : (text: string) => text;
   const { claims, claimedSuccess, matchesGoal, changes, files, unseen, has, problems } = evidence;
   const writes = evidence.writes.filter(({ refusal }) => refusal === undefined).length;
   const actions = trial.steps.flatMap((step) => (step.kind === "tool" ? [step.name] : [])).join("\n");
@@ -37,7 +45,15 @@ export function factsOf({ row, trial }: LoadedTrial, rules: EvidenceRules): type
       problems.length === 0 &&
       changes.every(({ kind }) => kind === "missing"),
     retries: typeof retries === "number" && Number.isSafeInteger(retries) ? Math.max(0, retries) : 0,
+    patterns: occurrences.map(({ wording }) => patternId(titleOf(wording))).join(" "),
+    patternNames: occurrences.map(({ kind, subject, wording }) => ({ kind, subject, wording })),
+    examples: occurrences.map(({ said, did }) => ({ said: said && mask(said), did: mask(did) })),
   };
+}
+
+/** The same in every run and project. */
+export function patternId(title: string): string {
+  return hash("sha256", title).slice(0, HASH_LENGTH);
 }
 
 /** The error that stopped it, or else that of its last call; failing both, what it did and where that left things. */

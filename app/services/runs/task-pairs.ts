@@ -3,7 +3,7 @@ import { and, count, desc, eq, gt, isNull, not, or, sql, type SQL, type SQLWrapp
 import { alias } from "drizzle-orm/sqlite-core";
 import type { TaskPair } from "~/stats/compare-runs";
 import { runTasks, tasks, trials } from "~db/schema/trials";
-import { inOrder } from "~db/store/queries";
+import { among, inOrder } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import { tallyColumns } from "./tallies";
 
@@ -36,15 +36,33 @@ export interface Matching {
 const SAMPLED_TASKS = 20;
 const [earlier, later] = [alias(runTasks, "earlier"), alias(runTasks, "later")];
 const total = sql`count(*) over ()`.mapWith(Number);
+const hashOf = (taskId: SQLWrapper): SQL =>
+  sql`(select nullif(${tasks.instructionHash}, '') from ${tasks} where ${tasks.id} = ${taskId})`;
+const isSame = sql`(${earlier.taskId} = ${later.taskId} or coalesce(${hashOf(earlier.taskId)} = ${hashOf(later.taskId)}, true))`;
+
+function namedAlike(beforeId: number, afterId: number): SQL | undefined {
+  return and(eq(earlier.runId, beforeId), eq(later.runId, afterId), eq(later.name, earlier.name));
+}
+
+/** By name: the first `most`, or those `touching` these tasks in either run. */
+export function sharedTasks(
+  db: Db,
+  beforeId: number,
+  afterId: number,
+  { most = Number.MAX_SAFE_INTEGER, touching }: { most?: number; touching?: Iterable<number> } = {},
+): Promise<SharedTask[]> {
+  return db
+    .select({ task: earlier.name, beforeTaskId: earlier.taskId, afterTaskId: later.taskId })
+    .from(earlier)
+    .innerJoin(later, inOrder(namedAlike(beforeId, afterId)))
+    .where(and(isSame, touching && or(among(earlier.taskId, touching), among(later.taskId, touching))))
+    .orderBy(earlier.name)
+    .limit(most);
+}
 
 /** `most` caps each list of tasks. */
 export async function matchRuns(db: Db, beforeId: number, afterId: number, most: number): Promise<Matching> {
-  const hashOf = (taskId: SQLWrapper): SQL =>
-    sql`(select nullif(${tasks.instructionHash}, '') from ${tasks} where ${tasks.id} = ${taskId})`;
-  const isSame = sql`(${earlier.taskId} = ${later.taskId} or coalesce(${hashOf(earlier.taskId)} = ${hashOf(later.taskId)}, true))`;
-  const sameName = and(eq(earlier.runId, beforeId), eq(later.runId, afterId), eq(later.name, earlier.name));
-  const shared = { task: earlier.name, beforeTaskId: earlier.taskId, afterTaskId: later.taskId };
-
+  const sameName = namedAlike(beforeId, afterId);
   const { passes, fails } = tallyColumns();
   const side = (runId: number, taskId: SQLWrapper, column: SQL): SQL<number> =>
     sql`(select ${column} from ${trials} where ${trials.runId} = ${runId} and ${trials.taskId} = ${taskId})`.mapWith(
@@ -105,13 +123,7 @@ export async function matchRuns(db: Db, beforeId: number, afterId: number, most:
       .orderBy(...keys),
     flipped: flipped.map(({ total: _total, ...task }) => task),
     flippedCount: flipped[0]?.total ?? 0,
-    sample: await db
-      .select(shared)
-      .from(earlier)
-      .innerJoin(later, inOrder(sameName))
-      .where(isSame)
-      .orderBy(earlier.name)
-      .limit(SAMPLED_TASKS),
+    sample: await sharedTasks(db, beforeId, afterId, { most: SAMPLED_TASKS }),
     onlyBefore: await onlyIn(beforeId, afterId),
     onlyAfter: await onlyIn(afterId, beforeId),
     reworded: someTasks(

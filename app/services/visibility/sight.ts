@@ -16,6 +16,7 @@ export interface Sight {
   owes: (trialId: number) => boolean;
   owesInRun: (runId: number) => boolean;
   countOwed: (runIds: number[]) => number;
+  tasksOwed: ReadonlySet<number>;
   /** They are to judge a trial of this task without its goal, of which the done sentence is a part. */
   tasksWithoutGoal: ReadonlySet<number>;
 }
@@ -40,6 +41,7 @@ export async function loadSight(scope: Scope, only?: number[], db: Db = scope.st
     owes: (trialId) => trialIds.has(trialId),
     owesInRun: (runId) => runIds.has(runId),
     countOwed: (within) => new Set(owed.flatMap(({ id, runId }) => (within.includes(runId) ? id : []))).size,
+    tasksOwed: new Set(owed.map(({ taskId }) => taskId)),
     tasksWithoutGoal: new Set(owed.filter(({ hideGoal }) => hideGoal).map(({ taskId }) => taskId)),
   };
 }
