@@ -19,7 +19,8 @@ export default {
   async run(call) {
     const scope = await call.scope();
     const run = await requireRun(scope, call.options.run);
-    const against = call.options.against === undefined ? undefined : await requireRun(scope, call.options.against);
+    const against =
+      call.options.against === undefined ? undefined : await requireRun(scope, call.options.against);
     await deriveFacts(scope.store, idsOf(against ? [run, against] : [run]));
     const report = await patternReport(scope, run, against);
     await printReport(call, report, () => patternDocument(report));

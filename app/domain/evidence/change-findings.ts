@@ -72,7 +72,8 @@ export function aboutChange(change: Amiss, asked: ReadonlySet<number | undefined
   if (format === "file" || format === "patch") return { subject: table, noun, file: table };
   if (tool !== undefined) {
     const differs = (name: string): boolean => !identical(fieldOf(expected, name), fieldOf(actual, name));
-    const name = format === "call" ? Object.keys(isJsonObject(expected) ? expected : {}).find(differs) : path.at(-1);
+    const name =
+      format === "call" ? Object.keys(isJsonObject(expected) ? expected : {}).find(differs) : path.at(-1);
     // A call that was never made, or never asked for, is one fault however many fields it sets.
     return asked.has(step) && name !== undefined
       ? { subject: `${table}.${name}`, noun, field: spaced(name) }

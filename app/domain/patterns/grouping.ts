@@ -39,7 +39,10 @@ export function groupPatterns(
   for (const share of merged.length > FEW_ROWS ? FOLD_UNDER : []) {
     const small = merged.filter((_, at) => (sizes[at] ?? 0) < share * total);
     rows = commonestFirst(foldKin(merged, new Set(small), wordingOf), combinations);
-    const [covered = 0] = trialsByRow([{ ids: rows.slice(0, LEADING_ROWS).flatMap(({ ids }) => ids) }], combinations);
+    const [covered = 0] = trialsByRow(
+      [{ ids: rows.slice(0, LEADING_ROWS).flatMap(({ ids }) => ids) }],
+      combinations,
+    );
     if (covered >= ACCOUNTED_FOR * total) break;
   }
   return commonestFirst(rows, combinations);
@@ -94,6 +97,7 @@ export function rowFinder(rows: Row[]): (ids: string[]) => number[] {
 function trialsByRow(rows: Row[], combinations: Combination[]): number[] {
   const rowsOf = rowFinder(rows);
   const sizes = rows.map(() => 0);
-  for (const { ids, trials } of combinations) for (const at of rowsOf(ids)) sizes[at] = (sizes[at] ?? 0) + trials;
+  for (const { ids, trials } of combinations)
+    for (const at of rowsOf(ids)) sizes[at] = (sizes[at] ?? 0) + trials;
   return sizes;
 }

@@ -120,7 +120,11 @@ function ofChange(change: Amiss, { changes }: Evidence): Named {
         ? [start, verb, ` ${object.join(" ")}${end}`]
         : kind === "wrong"
           ? ["set the wrong ", withoutIds(about.field), about.noun && ` on ${one(about.noun)}`]
-          : [`${start}changed the `, withoutIds(about.field), `${about.noun && ` of ${one(about.noun)}`}${end}`];
+          : [
+              `${start}changed the `,
+              withoutIds(about.field),
+              `${about.noun && ` of ${one(about.noun)}`}${end}`,
+            ];
   return { subject, wording: byUser ? [`The user ${wording[0]}`, wording[1], wording[2]] : wording };
 }
 
@@ -139,14 +143,14 @@ function ofFalseClaim({ subject, claim = -1 }: Finding, { calls }: History, evid
       subject,
       wording: ["Said it had ", deed(call.tool, "participle"), ", but that was refused"],
     };
-  if (call)
-    return { subject, wording: ["Misreported the result after it ", deed(call.tool, "past"), ""] };
+  if (call) return { subject, wording: ["Misreported the result after it ", deed(call.tool, "past"), ""] };
   // With one thing left undone, that is what a claim without a call is about.
   const [undone, another] = uniqBy(
     findings.filter(({ kind }) => kind === "missing"),
     (finding) => finding.subject,
   );
-  const about = undone && !another && aboutChange(changes[undone.change ?? -1] as Amiss, stepsAskedFor(changes));
+  const about =
+    undone && !another && aboutChange(changes[undone.change ?? -1] as Amiss, stepsAskedFor(changes));
   return about && about.field === undefined && about.file === undefined
     ? {
         subject: about.subject,

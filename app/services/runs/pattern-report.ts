@@ -1,7 +1,13 @@
 // What goes wrong in a run, as one viewer may see it: for its overview, Home, the terminal and the API.
 import { and, eq, sql, type SQL } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
-import { type Example, NO_FINDING, type PatternChange, type PatternKind, titleOf } from "~/domain/patterns/pattern";
+import {
+  type Example,
+  NO_FINDING,
+  type PatternChange,
+  type PatternKind,
+  titleOf,
+} from "~/domain/patterns/pattern";
 import { Refusal } from "~/domain/refusal";
 import { trialFacts } from "~db/schema/facts";
 import { trials } from "~db/schema/trials";
@@ -90,7 +96,8 @@ export async function patternReport(scope: Scope, run: Run, against?: Run): Prom
         change: changeOf(id),
       }))
       .sort((a, b) => b.trials - a.trials),
-    against: against && compared ? { id: against.id, name: against.name, sharedTasks: compared.sharedTasks } : null,
+    against:
+      against && compared ? { id: against.id, name: against.name, sharedTasks: compared.sharedTasks } : null,
     gone: lacking
       .map(({ id, kind, subject, text }) => ({ id, kind, subject, text, change: changeOf(id) }))
       .filter(({ change }) => change?.direction === "gone"),
@@ -148,7 +155,13 @@ async function examplesOf(
     let had = usual.get(trialId);
     if (!had) {
       const visible = and(await inPattern(db, run.id, row), patternsVisible(scope, sight));
-      const other = await db.select({ id: trials.id }).from(trials).where(visible).orderBy(trials.id).limit(1).get();
+      const other = await db
+        .select({ id: trials.id })
+        .from(trials)
+        .where(visible)
+        .orderBy(trials.id)
+        .limit(1)
+        .get();
       trialId = other?.id ?? 0;
       had = (await trialPatterns(scope, [trialId])).get(trialId);
     }
@@ -193,7 +206,11 @@ export async function trialPatterns(scope: Scope, trialIds: number[]): Promise<M
 }
 
 /** The ids of the rows of a run's report that each of these of its trials is in, worst first. */
-export async function rowsOfTrials(scope: Scope, run: Run, trialIds: number[]): Promise<Map<number, string[]>> {
+export async function rowsOfTrials(
+  scope: Scope,
+  run: Run,
+  trialIds: number[],
+): Promise<Map<number, string[]>> {
   const { rows = [] } = (await runPatterns(scope.store, run)) ?? {};
   const patternsOf = patternFinder(rows.map((row) => ({ ...row, parts: [] })));
   const found = await scope.store.db
@@ -201,7 +218,11 @@ export async function rowsOfTrials(scope: Scope, run: Run, trialIds: number[]): 
     .from(trials)
     .innerJoin(trialFacts, inOrder(eq(trialFacts.trialId, trials.id)))
     .where(
-      and(among(trials.id, trialIds), eq(trials.runId, run.id), patternsVisible(scope, await loadSight(scope))),
+      and(
+        among(trials.id, trialIds),
+        eq(trials.runId, run.id),
+        patternsVisible(scope, await loadSight(scope)),
+      ),
     );
   return new Map(found.map((trial) => [trial.id, patternsOf(trial)]));
 }
