@@ -45,28 +45,32 @@ export function CardTable({
           {runs.length > 0 ? "No card matches." : "Each task gets a card when its first trial is imported."}
         </Empty>
       ) : (
-        <DataTable head={["Task", "Done when", "Look here", "Family", "Suite", "Card"]}>
+        <DataTable head={[["Task", "w-1/2"], "Done when"]} actions="Card">
           {list.cards.map((card) => (
-            <tr key={card.id} className="align-top wrap-anywhere">
-              <td dir="auto" className="min-w-20 font-medium">
-                {card.name}
-              </td>
-              <td className="w-2/5">
-                <p dir="auto" className={card.done ? "" : "line-clamp-2 text-muted"}>
-                  {card.done ||
-                    `${card.goalHidden ? "Kept from you during a round" : "Not written yet"}. ${card.title}`}
-                </p>
-                {card.cardVersion > 0 && <span className="chip mr-1">version {card.cardVersion}</span>}
+            <tr key={card.id} className="wrap-anywhere">
+              <td>
+                <bdi className="mr-1 font-semibold">{card.name}</bdi>{" "}
+                {card.family && <bdi className="chip mr-1 whitespace-normal">{card.family}</bdi>}
+                {card.suite === "regression" && <span className="chip mr-1">regression</span>}
                 {card.referenceTrialId !== null && <span className="chip">has a reference</span>}
+                <p dir="auto" className="line-clamp-1 text-[13px] text-muted">
+                  {card.title}
+                </p>
               </td>
-              <td dir="auto">{card.lookHere}</td>
-              <td dir="auto">{card.family}</td>
-              <td className="whitespace-nowrap">
-                {card.suite === "regression" ? "Regression" : "Capability"}
+              <td>
+                <bdi className={card.done ? "" : "text-muted"}>
+                  {card.done || (card.goalHidden ? "Kept from you during a round" : "Not written yet")}
+                </bdi>{" "}
+                {card.cardVersion > 0 && <span className="chip">version {card.cardVersion}</span>}
+                {card.lookHere && (
+                  <p className="text-[13px] text-muted">
+                    Look here: <bdi>{card.lookHere}</bdi>
+                  </p>
+                )}
               </td>
-              <td className="whitespace-nowrap">
+              <td className="text-right">
                 {!card.goalHidden && (
-                  <EditCardButton taskId={card.id} task={card.name} className="link">
+                  <EditCardButton taskId={card.id} task={card.name} className="button button-small">
                     Edit<span className="sr-only"> the card of task {card.name}</span>
                   </EditCardButton>
                 )}

@@ -70,10 +70,15 @@ function OwnersDropZone({ run }: { run?: string }): ReactNode {
           {hovering ? "Drop to import" : "Drop results files or folders here"}
         </p>
         <p className="text-muted">
-          JSON, JSON Lines, CSV, xlsx, Inspect logs, zip, gzip or zstd. The format is recognised by content.
+          Spreadsheets, JSON, logs or archives of them. Readback works out the format.
         </p>
-        <div className="mt-1 flex gap-2">
-          <button type="button" className="button" disabled={busy} onClick={() => files.current?.click()}>
+        <div className="mt-1 flex flex-wrap justify-center gap-2">
+          <button
+            type="button"
+            className={phase === "idle" ? "button button-primary" : "button"}
+            disabled={busy}
+            onClick={() => files.current?.click()}
+          >
             Choose files
           </button>
           <button type="button" className="button" disabled={busy} onClick={() => folder.current?.click()}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Panel } from "../ui/panel";
+import { FoldedPanel } from "../ui/details";
 
 const SOURCES = [
   [
@@ -20,8 +20,8 @@ const SOURCES = [
 
 export function FormatGuide(): ReactNode {
   return (
-    <Panel title="What Readback reads">
-      <dl className="grid grid-cols-[auto_1fr] gap-x-6 gap-y-1.5">
+    <FoldedPanel title="What Readback reads" hint="most eval harnesses, logs and traces, and any table">
+      <dl className="grid gap-x-6 sm:grid-cols-[auto_1fr] gap-y-1.5">
         {SOURCES.map(([kind, formats]) => (
           <div key={kind} className="contents">
             <dt className="font-medium">{kind}</dt>
@@ -29,6 +29,6 @@ export function FormatGuide(): ReactNode {
           </div>
         ))}
       </dl>
-    </Panel>
+    </FoldedPanel>
   );
 }

@@ -10,11 +10,7 @@ export function ProblemList({ problems, total }: { problems: Problem[]; total: n
   const [all, setAll] = useState(false);
   const shown = all ? problems : problems.slice(0, FIRST_SHOWN);
   return (
-    <Panel
-      title="Problems"
-      aside="Fix these and import the same files again: only what is new is added."
-      flush
-    >
+    <Panel title="Problems" hint="fix these and import the same files again: only what is new is added" flush>
       <DataTable head={["File", "Place", "Cause"]}>
         {shown.map(({ file, where, message }, index) => (
           <tr key={index}>

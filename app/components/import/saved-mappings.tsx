@@ -5,13 +5,13 @@ import type { StoredMapping } from "~/services/import/mappings";
 import { useProjectPath } from "../layout/project-path";
 import { DataTable } from "../ui/data-table";
 import { Day } from "../ui/day";
-import { Panel } from "../ui/panel";
+import { FoldedPanel } from "../ui/details";
 
 export function SavedMappings({ mappings }: { mappings: StoredMapping[] }): ReactNode {
   const path = useProjectPath();
   const formId = useId();
   return (
-    <Panel title="Saved mappings" hint="a file with the same fields is imported without asking" flush>
+    <FoldedPanel title="Saved mappings" hint="a file with the same fields is imported without asking" flush>
       <DataTable head={["Made for", "Fields", "Saved"]} actions="Actions">
         {mappings.map(({ id, name, mapping, at }) => (
           <tr key={id}>
@@ -38,6 +38,6 @@ export function SavedMappings({ mappings }: { mappings: StoredMapping[] }): Reac
         ))}
       </DataTable>
       <Form id={formId} method="post" />
-    </Panel>
+    </FoldedPanel>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { count, plural } from "~/domain/format";
 import type { Breakdown, ModeCount, ModeReport } from "~/services/reports/mode-report";
+import { FoldedPanel } from "../ui/details";
 import { PageLink } from "../ui/page-link";
-import { Panel } from "../ui/panel";
 
 interface Column extends Breakdown {
   name: string;
@@ -20,7 +20,7 @@ export function ModeBreakdowns({
   return (
     <>
       {!run && runs.length > 1 && (
-        <Panel title="By run" aside="A new model brings new modes" flush>
+        <FoldedPanel title="By run" hint="a new model brings new modes" flush>
           <BreakdownTable
             counts={counts}
             columns={runs.map((one) => ({ ...one, filter: { run: String(one.id) } }))}
@@ -32,10 +32,10 @@ export function ModeBreakdowns({
               </li>
             ))}
           </ul>
-        </Panel>
+        </FoldedPanel>
       )}
       {families.some(({ family }) => family !== null) && (
-        <Panel title="By task family" flush>
+        <FoldedPanel title="By task family" flush>
           <BreakdownTable
             counts={counts}
             columns={families.map((one) => ({
@@ -44,7 +44,7 @@ export function ModeBreakdowns({
               filter: { ...inRun, family: one.family ?? "" },
             }))}
           />
-        </Panel>
+        </FoldedPanel>
       )}
     </>
   );

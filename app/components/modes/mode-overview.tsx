@@ -1,64 +1,57 @@
-import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { plural } from "~/domain/format";
 import { hiddenSentence } from "~/domain/rounds/round-words";
 import type { ModeReport } from "~/services/reports/mode-report";
+import { useVisitor } from "../layout/visitor";
 import { StillReading } from "../runs/still-reading";
-import { EstimateText, Figure } from "../ui/figure";
-import { Notice } from "../ui/notice";
-import { ButtonLink, PageLink, PrimaryLink } from "../ui/page-link";
-import { Empty, Panel } from "../ui/panel";
+import { Answer } from "../ui/answer";
+import { FoldedPanel } from "../ui/details";
+import { MinorFigures } from "../ui/figure";
+import { PrimaryLink } from "../ui/page-link";
 import { ModeBreakdowns } from "./mode-breakdowns";
 import { Pareto } from "./pareto";
 import { SaturationPanel } from "./saturation-panel";
 
 export function ModeOverview({ report }: { report: ModeReport }): ReactNode {
-  const { run, runs, untagged, unsettled, owed } = report;
-  const startRound = <ButtonLink to={`/rounds/new${run ? `?run=${run.id}` : ""}`}>Start a round</ButtonLink>;
+  const { run, runs, counts, untagged, unsettled, owed, sentence } = report;
+  const { may } = useVisitor();
+  const startRound = may("owner") && (
+    <PrimaryLink to={`/rounds/new${run ? `?run=${run.id}` : ""}`}>Start a round</PrimaryLink>
+  );
   const notCounted =
     unsettled > 0 &&
     `Not counted yet: ${plural(unsettled, "trial")} with a label still owed or a disagreement to resolve.`;
-  if (runs.length === 0 && owed > 0) return <Notice>{hiddenSentence(owed)}</Notice>;
   if (runs.length === 0) {
     return (
-      <div className="panel">
-        <Empty action={startRound}>
-          No trial has a final label yet. When you fail a trial, write one line on what went wrong; the counts
-          grow from those. {notCounted}
-        </Empty>
-      </div>
+      <Answer
+        says={owed > 0 ? hiddenSentence(owed) : "No trial has a final label yet."}
+        next={owed > 0 ? <PrimaryLink to="/rounds">Go to your rounds</PrimaryLink> : startRound}
+      >
+        When you fail a trial, write one line on what went wrong; the counts grow from those. {notCounted}
+      </Answer>
     );
   }
+  const [first, second] = counts;
+  const commonest =
+    first &&
+    `${first.trials === second?.trials ? "One of the commonest failures" : "The commonest failure"} is “${first.mode}”.`;
   return (
     <>
-      {runs.length > 1 && (
-        <nav aria-label="Run" className="flex flex-wrap gap-1.5">
-          {[{ id: undefined, name: "All runs" }, ...runs].map(({ id, name }) => (
-            <PageLink
-              key={id ?? "all"}
-              to={id ? `/modes?run=${id}` : "/modes"}
-              aria-current={run?.id === id ? "page" : undefined}
-              className={clsx("chip min-h-7", run?.id === id && "border-accent bg-accent-soft text-ink")}
-            >
-              {name}
-            </PageLink>
-          ))}
-        </nav>
-      )}
-      <Notice
-        tone={report.saturated ? "good" : "info"}
-        action={
+      <Answer
+        says={commonest ?? sentence}
+        next={
           untagged > 0 ? (
-            <PrimaryLink to="/modes/sort">Sort {plural(untagged, "untagged failure")}</PrimaryLink>
+            <PrimaryLink to="/modes/sort">Sort {plural(untagged, "failure")} with no mode</PrimaryLink>
           ) : (
             !report.saturated && startRound
           )
         }
       >
-        <strong className="text-base font-semibold">{report.sentence}</strong>
-        {owed > 0 && report.failures > 0 && <p className="text-muted">{hiddenSentence(owed)}</p>}
-        {notCounted && <p className="text-muted">{notCounted}</p>}
-      </Notice>
+        {commonest && <p>{sentence}</p>}
+        <p className="text-[13px] empty:hidden">
+          {[notCounted, owed > 0 && report.failures > 0 && hiddenSentence(owed)].filter(Boolean).join(" ")}
+        </p>
+      </Answer>
       <Pareto report={report} />
       <SaturationPanel report={report} />
       <FalseSuccesses report={report} />
@@ -70,29 +63,27 @@ export function ModeOverview({ report }: { report: ModeReport }): ReactNode {
 function FalseSuccesses({ report: { falseSuccesses, failures } }: { report: ModeReport }): ReactNode {
   if (failures === 0) return null;
   return (
-    <Panel title="False successes" aside="The agent claimed success, and people said fail">
+    <FoldedPanel title="False successes" hint="the agent said done, and people said fail">
       {falseSuccesses ? (
-        <div className="grid gap-4 sm:grid-cols-2">
-          <Figure
-            label="Of failures"
-            meaning={`${falseSuccesses.trials} of the ${plural(falseSuccesses.failures, "failure")} read ended with a claim of success.${falseSuccesses.failures < failures ? ` That leaves out ${failures - falseSuccesses.failures} in a language that Readback does not read.` : ""}`}
-          >
-            {falseSuccesses.ofFailures ? <EstimateText value={falseSuccesses.ofFailures} /> : "–"}
-          </Figure>
-          <Figure
-            label="Of claims"
-            meaning={
-              falseSuccesses.ofClaims
+        <MinorFigures
+          figures={[
+            {
+              name: "Of failures",
+              value: falseSuccesses.ofFailures,
+              meaning: `${falseSuccesses.trials} of the ${plural(falseSuccesses.failures, "failure")} read ended with a claim of success.${falseSuccesses.failures < failures ? ` That leaves out ${failures - falseSuccesses.failures} in a language that Readback does not read.` : ""}`,
+            },
+            {
+              name: "Of claims",
+              value: falseSuccesses.ofClaims,
+              meaning: falseSuccesses.ofClaims
                 ? `${falseSuccesses.trials} of the ${plural(falseSuccesses.claims, "claim")} of success read were failures. Rounds that favour failures make this higher than in the whole run.`
-                : "No trial that was read claims success."
-            }
-          >
-            {falseSuccesses.ofClaims ? <EstimateText value={falseSuccesses.ofClaims} /> : "–"}
-          </Figure>
-        </div>
+                : "No trial that was read claims success.",
+            },
+          ]}
+        />
       ) : (
         <StillReading>Readback is still finding the agent’s claims.</StillReading>
       )}
-    </Panel>
+    </FoldedPanel>
   );
 }

@@ -4,14 +4,17 @@ import { WHY_NOT_PASSES } from "~/domain/modes/saturation-words";
 import type { ModeReport } from "~/services/reports/mode-report";
 import { Bar } from "../charts/bar";
 import { type ChartPoint, LineChart } from "../charts/line-chart";
-import { Panel } from "../ui/panel";
+import { FoldedPanel } from "../ui/details";
 
 export function SaturationPanel({ report }: { report: ModeReport }): ReactNode {
   const { read, streak, chanceNew, chanceNewHigh, chao, targets, conditions, modes, merges, ruleOfThumb } =
     report;
   if (chanceNew === null) return null;
   return (
-    <Panel title="When to stop reading" aside="Stop once all three are met">
+    <FoldedPanel
+      title="When to stop reading"
+      hint={`${Object.values(conditions).filter(Boolean).length} of the 3 conditions met`}
+    >
       <div className="grid gap-6 md:grid-cols-2">
         <ul className="flex flex-col gap-3">
           <Condition name="Trials read" met={conditions.read} progress={read / targets.read}>
@@ -34,7 +37,8 @@ export function SaturationPanel({ report }: { report: ModeReport }): ReactNode {
           </Condition>
           <li className="text-[13px] text-muted">
             {plural(modes, "mode")} found; there are probably at least {Math.round(chao ?? modes)}.
-            {merges > 0 && ` Replayed after ${plural(merges, "merge")}, which can bring saturation forward.`}{" "}
+            {merges > 0 &&
+              ` Replayed after ${plural(merges, "merge")}, which can make it look finished sooner.`}{" "}
             Reading only what a grader failed says nothing about the failures that it missed.
           </li>
           <li className="text-[13px] text-muted">
@@ -51,7 +55,7 @@ export function SaturationPanel({ report }: { report: ModeReport }): ReactNode {
           formatY={count}
         />
       </div>
-    </Panel>
+    </FoldedPanel>
   );
 }
 

@@ -6,8 +6,7 @@ export function SeverityChip({ severity }: { severity: Severity | null }): React
   return (
     severity && (
       <span className={clsx("chip", severity === "high" && "border-transparent bg-fail-soft text-fail")}>
-        {severity}
-        <span className="sr-only"> severity</span>
+        {severity} severity
       </span>
     )
   );

@@ -12,7 +12,7 @@ export function Choice({ label, hint, ...input }: ChoiceProps): ReactNode {
     <label className="flex min-w-0 cursor-pointer items-start gap-2.5 py-0.5">
       <input {...input} className="mt-0.5 size-4 shrink-0" />
       <span className="min-w-0 wrap-anywhere">
-        <bdi className="font-medium">{label}</bdi> {hint && <span className="text-muted">{hint}</span>}
+        <bdi>{label}</bdi> {hint && <span className="text-muted">{hint}</span>}
       </span>
     </label>
   );
@@ -21,7 +21,7 @@ export function Choice({ label, hint, ...input }: ChoiceProps): ReactNode {
 export function Choices({ legend, children }: { legend: string; children: ReactNode }): ReactNode {
   return (
     <fieldset className="flex min-w-0 flex-col gap-1">
-      <legend className="eyebrow mb-1">{legend}</legend>
+      <legend className="mb-1 font-medium">{legend}</legend>
       {children}
     </fieldset>
   );

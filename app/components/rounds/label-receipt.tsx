@@ -91,6 +91,7 @@ export function FirstLabels({ result: { first, read, imports } }: { result: Labe
       flush
     >
       <DataTable
+        stacks={false}
         head={[severalRuns && "Run", "Task", "Trial", "Reviewer", "Label", ["Note", "max-sm:hidden"]]}
       >
         {first.map(({ where, run, task, trial, reviewer, verdict, note }) => (

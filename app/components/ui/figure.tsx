@@ -84,7 +84,7 @@ interface MinorFigure {
 /** Secondary figures, a line each, for the inside of a `Details`. */
 export function MinorFigures({ figures }: { figures: MinorFigure[] }): ReactNode {
   return (
-    <dl className="divide-y border-t">
+    <dl className="divide-y not-first:border-t">
       {figures.map(({ name, value, format = percent, meaning }) => (
         <div key={name} className="grid gap-x-4 py-1.5 md:grid-cols-[14rem_9rem_1fr]">
           <dt className="font-medium">{name}</dt>

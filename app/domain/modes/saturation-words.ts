@@ -30,8 +30,8 @@ export function saturationSentence({
       ? "The latest failure brought a new mode"
       : `${plural(streak, "failure")} since the last new mode`;
   if (saturated && untagged > 0)
-    return `${since}, which is saturated; sort the ${plural(untagged, "untagged failure")} before you stop.`;
-  if (saturated) return `${since}; the list of modes is saturated, and you can stop reading for new ones.`;
+    return `${since}, which is enough; sort the ${plural(untagged, "failure")} without a mode before you stop.`;
+  if (saturated) return `${since}; you can stop reading for new ones.`;
   if (!conditions.streak) return `${since}; keep reading.`;
   if (!conditions.read) return `${since}, but only ${count(read)} trials are read; keep reading.`;
   return `${since}, but the next has a ${percent(chanceNew, 1)} chance of being new; keep reading.`;

@@ -30,7 +30,7 @@ export default function Import(): ReactNode {
   return (
     <Page
       title="Import"
-      lead="Bring the files that your harness wrote, as they are. Importing them again adds only what is new."
+      lead="Bring the files that your eval wrote, as they are. Importing them again adds only what is new."
     >
       <div className="max-w-sm">
         <Field label="Run name (optional)" hint="By default, each file or folder is a run of its own name.">

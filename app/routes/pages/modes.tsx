@@ -9,14 +9,14 @@ export default function Modes(): ReactNode {
   return (
     <Page
       title="Failure modes"
-      lead="Note the first thing that went wrong, sort the notes into a few named modes, and stop when nothing new turns up."
+      lead="The ways in which the agent fails, named by the people who read its trials."
     >
       <Tabs
         label="Failure modes"
         tabs={[
-          { to: path("/modes"), name: "Counts", end: true },
+          { to: path("/modes"), name: "Overview", end: true },
           { to: path("/modes/sort"), name: "Sort notes" },
-          { to: path("/modes/list"), name: "Modes and history" },
+          { to: path("/modes/list"), name: "All modes" },
         ]}
       />
       <Outlet />

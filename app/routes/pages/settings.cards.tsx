@@ -5,6 +5,7 @@ import { CardTable } from "~/components/cards/card-table";
 import { CardUpload } from "~/components/cards/card-upload";
 import { useVisitor } from "~/components/layout/visitor";
 import { DriftNotice } from "~/components/rounds/drift-notice";
+import { Answer } from "~/components/ui/answer";
 import { projectAction, projectLoader } from "~/server/handlers";
 import { listCards } from "~/services/cards/cards";
 import { importCards } from "~/services/cards/import-cards";
@@ -33,12 +34,13 @@ export default function Cards(): ReactNode {
   const owner = useVisitor().may("owner");
   return (
     <>
-      <p className="text-muted">
-        A card tells reviewers what counts as done and where to look. Until a done sentence is written, they
-        see the instruction in its place.
-      </p>
+      <Answer
+        says="Each task’s card tells reviewers what counts as done."
+        next={owner && runs.length > 0 && <CardUpload runId={query.get("run") ?? ""} />}
+      >
+        Write one sentence for each task that people find hard to judge. Until then, they see its instruction.
+      </Answer>
       <DriftNotice drift={drift} />
-      {owner && runs.length > 0 && <CardUpload runId={query.get("run") ?? ""} />}
       <CardTable list={list} runs={runs} />
     </>
   );
