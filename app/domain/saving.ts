@@ -15,8 +15,11 @@ export type Version = Record<string, string>;
 
 /** An edit of something that has changed since its author saw it. */
 export class StaleEdit extends Refusal {
-  constructor(readonly theirs: Version) {
-    super("This was changed while you were editing it, so nothing was saved.", "conflict");
+  constructor(
+    readonly theirs: Version,
+    message = "This was changed while you were editing it, so nothing was saved.",
+  ) {
+    super(message, "conflict");
   }
 }
 

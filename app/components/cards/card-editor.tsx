@@ -1,12 +1,13 @@
-import { type ReactNode, useEffect, useId } from "react";
-import { useFetcher } from "react-router";
+import { type ReactNode, useId } from "react";
 import { reviewPath } from "~/domain/addresses";
 import { day } from "~/domain/format";
+import { cardFields } from "~/domain/card-fields";
 import type { CardDetail } from "~/services/cards/cards";
 import { useFetched } from "../evidence/use-fetched";
 import { useProjectPath } from "../layout/project-path";
+import { SaveForm } from "../saving/save-form";
 import { Field, InputField, SubmitButton } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 import { PageLink } from "../ui/page-link";
 
 interface CardEditorProps {
@@ -17,23 +18,26 @@ interface CardEditorProps {
 }
 
 const ONCE = {};
+const FIELD_NAMES = { done: "Done when", lookHere: "Look here", family: "Family", suite: "Suite" };
 
 export default function CardEditor({ taskId, trialId, onSaved }: CardEditorProps): ReactNode {
   const path = useProjectPath();
   const address = `/data/cards/${taskId}`;
   const { value: card, fault } = useFetched<CardDetail>(address, ONCE);
-  const fetcher = useFetcher<{ saved?: true }>();
   const families = useId();
-  const saved = fetcher.state === "idle" && fetcher.data?.saved;
-  useEffect(() => {
-    if (saved) onSaved();
-  }, [saved, onSaved]);
   if (!card)
     return fault ? <Notice tone="error">{fault}</Notice> : <p className="text-muted">Loading the card…</p>;
+  const stored = cardFields(card);
   const reference = trialId ?? card.referenceTrialId;
   return (
-    <fetcher.Form method="post" action={path(address)} className="flex flex-col gap-3">
-      <input type="hidden" name="version" value={card.cardVersion} />
+    <SaveForm
+      action={path(address)}
+      draft={`card ${taskId}`}
+      stored={stored}
+      describe={FIELD_NAMES}
+      onSaved={onSaved}
+      className="flex flex-col gap-3"
+    >
       <p dir="auto" className="line-clamp-2 border-l-2 pl-2.5 wrap-anywhere text-muted empty:hidden">
         {card.title}
       </p>
@@ -47,7 +51,7 @@ export default function CardEditor({ taskId, trialId, onSaved }: CardEditorProps
           className="input"
           rows={3}
           maxLength={2000}
-          defaultValue={card.done ?? ""}
+          defaultValue={stored.done}
           autoFocus
         />
       </Field>
@@ -57,7 +61,7 @@ export default function CardEditor({ taskId, trialId, onSaved }: CardEditorProps
         name="lookHere"
         dir="auto"
         maxLength={2000}
-        defaultValue={card.lookHere ?? ""}
+        defaultValue={stored.lookHere}
       />
       <div className="grid grid-cols-2 gap-3">
         <InputField
@@ -67,11 +71,11 @@ export default function CardEditor({ taskId, trialId, onSaved }: CardEditorProps
           dir="auto"
           maxLength={200}
           list={families}
-          defaultValue={card.family ?? ""}
+          defaultValue={stored.family}
         />
         <Field label="Suite" hint="A regression task should always pass.">
-          <select name="suite" className="input" defaultValue={card.suite ?? ""}>
-            <option value={card.suite ? "capability" : ""}>Capability</option>
+          <select name="suite" className="input" defaultValue={stored.suite}>
+            <option value="capability">Capability</option>
             <option value="regression">Regression</option>
           </select>
         </Field>
@@ -84,10 +88,12 @@ export default function CardEditor({ taskId, trialId, onSaved }: CardEditorProps
       {reference !== null && (
         <p>
           <input type="hidden" name="trialId" value={reference} />
+          <input type="hidden" name="wasPinned" value={String(reference === card.referenceTrialId)} />
           <label>
             <input
               type="checkbox"
               name="pinned"
+              value={reference}
               className="mr-2 align-middle"
               defaultChecked={reference === card.referenceTrialId}
             />
@@ -100,11 +106,8 @@ export default function CardEditor({ taskId, trialId, onSaved }: CardEditorProps
         </p>
       )}
       <Versions versions={card.versions} />
-      <ActionError result={fetcher.data} />
-      <SubmitButton className="self-end" disabled={fetcher.state !== "idle"}>
-        Save card
-      </SubmitButton>
-    </fetcher.Form>
+      <SubmitButton className="self-end">Save card</SubmitButton>
+    </SaveForm>
   );
 }
 

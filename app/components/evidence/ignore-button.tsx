@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useVisitor } from "../layout/visitor";
+import { SaveFailure } from "../saving/use-save";
 import { Dialog } from "../ui/dialog";
 import type { EvidenceProps } from "./evidence-props";
 import { useRuleEdit } from "./use-rule-edit";
@@ -42,16 +43,19 @@ export function IgnoreButton({ rule, ignored, trialId, evidence }: IgnoreButtonP
 }
 
 function CountAgain({ rule }: { rule: string }): ReactNode {
-  const { edit } = useRuleEdit();
+  const { edit, failure } = useRuleEdit();
   return (
-    <button
-      type="button"
-      title={`Count ${rule} in every trial of this project`}
-      className={BUTTON}
-      onClick={() => edit({ rule: "ignore", name: rule, value: null })}
-    >
-      Count again
-    </button>
+    <>
+      <button
+        type="button"
+        title={`Count ${rule} in every trial of this project`}
+        className={BUTTON}
+        onClick={() => edit({ rule: "ignore", name: rule, value: null })}
+      >
+        Count again
+      </button>
+      <SaveFailure failure={failure} />
+    </>
   );
 }
 
@@ -60,9 +64,10 @@ interface IgnoreDialogProps {
   rule: string | undefined;
   trialId?: number;
   onClose: () => void;
+  onSaved?: () => void;
 }
 
-export function IgnoreDialog({ rule, trialId, onClose }: IgnoreDialogProps): ReactNode {
+export function IgnoreDialog({ rule, trialId, onClose, onSaved }: IgnoreDialogProps): ReactNode {
   return (
     <Dialog
       title="Ignore in every trial of this project"
@@ -71,7 +76,7 @@ export function IgnoreDialog({ rule, trialId, onClose }: IgnoreDialogProps): Rea
       onClose={onClose}
     >
       <Suspense>
-        <IgnoreForm proposed={rule ?? ""} trialId={trialId} onDone={onClose} />
+        <IgnoreForm proposed={rule ?? ""} trialId={trialId} onDone={onClose} onSaved={onSaved} />
       </Suspense>
     </Dialog>
   );

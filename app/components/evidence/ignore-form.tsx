@@ -1,10 +1,12 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { count, plural } from "~/domain/format";
 import type { HiddenField, IgnorePreview } from "~/services/evidence/ignore-preview";
-import { Field } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
+import { useProjectPath } from "../layout/project-path";
+import { SaveForm } from "../saving/save-form";
+import { Field, SubmitButton } from "../ui/field";
+import { Notice } from "../ui/notice";
 import { useFetched } from "./use-fetched";
-import { useRuleEdit } from "./use-rule-edit";
+import { RULES_ACTION } from "./use-rule-edit";
 
 const TYPING_PAUSE_MS = 300;
 
@@ -12,36 +14,37 @@ interface IgnoreFormProps {
   proposed: string;
   trialId?: number;
   onDone: () => void;
+  onSaved?: () => void;
 }
 
 /** A rule is saved only after what it hides has been shown. */
-export default function IgnoreForm({ proposed, trialId, onDone }: IgnoreFormProps): ReactNode {
+export default function IgnoreForm({ proposed, trialId, onDone, onSaved }: IgnoreFormProps): ReactNode {
   const [typed, setTyped] = useState(proposed);
   const [rule, setRule] = useState(proposed.trim());
-  const { edit, pending, result } = useRuleEdit();
+  const path = useProjectPath();
   const query = new URLSearchParams({ rule, ...(trialId !== undefined && { trial: String(trialId) }) });
   const { value, fault } = useFetched<IgnorePreview>(rule ? `/data/ignore-preview?${query}` : null);
   const preview = value?.rule === typed.trim() ? value : undefined;
-  const saved = !pending && typeof result === "object" && result !== null && !("error" in result);
 
   useEffect(() => {
     const timer = setTimeout(() => setRule(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  useEffect(() => {
-    if (saved) onDone();
-  }, [saved, onDone]);
 
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (preview) edit({ rule: "ignore", name: preview.rule, value: true });
+    <SaveForm
+      action={path(RULES_ACTION)}
+      draft={`ignore ${proposed}`}
+      toBody={() => preview && { rule: "ignore", name: preview.rule, value: true }}
+      onSaved={() => {
+        onSaved?.();
+        onDone();
       }}
+      className="flex flex-col gap-3"
     >
       <Field label="Rule">
         <input
+          name="rule"
           required
           maxLength={300}
           spellCheck={false}
@@ -62,16 +65,13 @@ export default function IgnoreForm({ proposed, trialId, onDone }: IgnoreFormProp
           !fault && rule && <p className="text-muted">Looking at what it would hide…</p>
         )}
       </div>
-      <ActionError result={result} />
       <div className="flex gap-2">
-        <button className="button button-primary" disabled={!preview || pending !== undefined}>
-          Save the rule
-        </button>
+        <SubmitButton disabled={!preview}>Save the rule</SubmitButton>
         <button type="button" className="button" onClick={onDone}>
           Cancel
         </button>
       </div>
-    </form>
+    </SaveForm>
   );
 }
 

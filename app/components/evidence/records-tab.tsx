@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
 import { count, plural } from "~/domain/format";
 import type { EvidenceView } from "~/services/evidence/evidence-view";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 import { ChangeTable } from "./change-table";
 import { CheckList } from "./check-list";
 import type { EvidenceProps } from "./evidence-props";
@@ -28,7 +28,6 @@ export function RecordsTab(props: EvidenceProps): ReactNode {
   return (
     <>
       <div className="flex flex-col gap-2 p-2 empty:hidden">
-        <ActionError result={rules.result} />
         {problems.map((problem) => (
           <Notice key={problem} tone="warning">
             {problem}

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import type { ListMatching } from "~/domain/evidence/types";
 import type { EvidenceView } from "~/services/evidence/evidence-view";
 import { useProjectPath } from "../layout/project-path";
+import { SaveFailure } from "../saving/use-save";
 import type { RuleEditor } from "./use-rule-edit";
 
 const KEY_SOURCES: Record<ListMatching["keyFrom"], string> = {
@@ -35,6 +36,7 @@ export function RuleControls({ evidence, rules }: { evidence: EvidenceView; rule
           ))}
         </fieldset>
       )}
+      <SaveFailure failure={rules.failure} />
       <p className="text-xs text-muted">
         These apply to every trial in the project.{" "}
         <Link className="link" to={path("/settings/evidence")}>
@@ -68,7 +70,9 @@ function ListControls({
           <select
             className="input min-h-6 py-0"
             value={chosen}
-            onChange={({ target }) => edit({ rule: "keys", name, value: choices.get(target.value) ?? null })}
+            onChange={({ target }) =>
+              edit({ rule: "keys", name, seen: key, value: choices.get(target.value) ?? null })
+            }
           >
             <option value="">Let Readback choose</option>
             {[...choices].map(([value, names]) => (

@@ -1,12 +1,16 @@
-import { type ReactNode, type SubmitEvent, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { RuleEdit } from "~/domain/evidence/rule-edit";
+import { RULE_CHOICES, ruleWords } from "~/domain/evidence/rule-words";
 import type { EvidenceRules } from "~/domain/evidence/rules";
 import type { RuleSettings } from "~/services/evidence/edit-rules";
-import { Field } from "../ui/field";
-import { ActionError } from "../ui/notice";
+import { useProjectPath } from "../layout/project-path";
+import { fill } from "../saving/form-fields";
+import { SaveForm } from "../saving/save-form";
+import { SaveFailure } from "../saving/use-save";
+import { Field, SubmitButton } from "../ui/field";
 import { Panel } from "../ui/panel";
 import { IgnoreDialog } from "./ignore-button";
-import { useRuleEdit } from "./use-rule-edit";
+import { RULES_ACTION, useRuleEdit } from "./use-rule-edit";
 
 interface RuleKind {
   rule: RuleEdit["rule"];
@@ -46,7 +50,7 @@ const KINDS: RuleKind[] = [
     purpose: "Without a rule, order matters in a list of plain values and not in a list of rows.",
     subject: "List",
     example: "tags",
-    choices: { "order does not matter": false, "order matters": true },
+    choices: RULE_CHOICES.ordered,
   },
   {
     rule: "tools",
@@ -54,7 +58,7 @@ const KINDS: RuleKind[] = [
     purpose: "Only writes count as changes. Without a rule, the verb in a tool’s name decides.",
     subject: "Tool",
     example: "issue_*",
-    choices: { writes: "write", "only reads": "read" },
+    choices: RULE_CHOICES.tools,
   },
 ];
 
@@ -77,7 +81,9 @@ export function RuleSettingsPanels({ settings }: { settings: RuleSettings }): Re
 }
 
 function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings }): ReactNode {
-  const { allowed, edit, result } = useRuleEdit();
+  const { allowed, edit, failure } = useRuleEdit();
+  const path = useProjectPath();
+  const nameField = useRef<HTMLInputElement>(null);
   const { rule, choices } = kind;
   const [toIgnore, setToIgnore] = useState<string>();
   const entries = [
@@ -85,17 +91,19 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
     ...entriesOf(kind, settings.defaults).map((entry) => ({ ...entry, isDefault: true })),
   ];
 
-  function add(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const { name = "", value = "" } = Object.fromEntries(new FormData(event.currentTarget)) as Record<
-      string,
-      string
-    >;
+  const seenOf = (name: string): unknown =>
+    entries.find((entry) => entry.name === name && !entry.isDefault)?.value ?? null;
+
+  function editOf(fields: FormData): object | undefined {
+    const { name = "", value = "" } = Object.fromEntries(fields) as Record<string, string>;
+    // What an ignored field would hide is shown first.
+    if (rule === "ignore") {
+      setToIgnore(name);
+      return undefined;
+    }
     const chosen =
       rule === "keys" ? value.split(",").filter((field) => field.trim()) : (choices?.[value] ?? true);
-    if (rule === "ignore") setToIgnore(name);
-    else edit({ rule, name, value: chosen } as RuleEdit);
-    event.currentTarget.reset();
+    return { rule, name, value: chosen, seen: seenOf(name.trim()) };
   }
 
   return (
@@ -103,10 +111,11 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
       <p className="text-muted">{kind.purpose}</p>
       {entries.length > 0 && (
         <ul className="divide-y border-y">
-          {entries.map(({ name, meaning, isDefault }) => (
+          {entries.map(({ name, value, isDefault }) => (
             <li key={`${isDefault} ${name}`} className="flex min-h-8 items-center justify-between gap-3">
               <span className="wrap-anywhere">
-                <code className="text-[13px]">{name}</code> <span className="text-muted">{meaning}</span>
+                <code className="text-[13px]">{name}</code>{" "}
+                <span className="text-muted">{ruleWords(value)}</span>
               </span>
               {isDefault && <span className="chip">came with a run</span>}
               {!isDefault && allowed && (
@@ -114,7 +123,7 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
                   type="button"
                   className="link"
                   aria-label={`Remove ${name}`}
-                  onClick={() => edit({ rule, name, value: null })}
+                  onClick={() => edit({ rule, name, value: null, seen: value } as RuleEdit)}
                 >
                   Remove
                 </button>
@@ -123,12 +132,30 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
           ))}
         </ul>
       )}
-      <ActionError result={result} />
-      <IgnoreDialog rule={toIgnore} onClose={() => setToIgnore(undefined)} />
+      <SaveFailure failure={failure} />
+      <IgnoreDialog
+        rule={toIgnore}
+        onClose={() => setToIgnore(undefined)}
+        onSaved={() => nameField.current?.form && fill(nameField.current.form, { name: [""] })}
+      />
       {allowed && (
-        <form className="flex flex-wrap items-end gap-2" onSubmit={add}>
+        <SaveForm
+          action={path(RULES_ACTION)}
+          draft={`rule ${rule}`}
+          toBody={editOf}
+          className="flex flex-wrap items-end gap-2"
+        >
           <Field label={kind.subject}>
-            <input className="input w-48" name="name" required maxLength={300} placeholder={kind.example} />
+            <input
+              className="input w-48"
+              ref={nameField}
+              name="name"
+              required
+              pattern=".*\S.*"
+              title="Name a field, list or tool."
+              maxLength={300}
+              placeholder={kind.example}
+            />
           </Field>
           {rule === "keys" && (
             <Field label="Key fields">
@@ -142,23 +169,16 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
               ))}
             </select>
           )}
-          <button className="button">Add</button>
-        </form>
+          <SubmitButton quiet>Add</SubmitButton>
+        </SaveForm>
       )}
     </Panel>
   );
 }
 
-function entriesOf(
-  { rule, choices = {} }: RuleKind,
-  rules: EvidenceRules,
-): { name: string; meaning?: string }[] {
+function entriesOf({ rule }: RuleKind, rules: EvidenceRules): { name: string; value?: unknown }[] {
   const set = rules[rule] ?? [];
-  if (Array.isArray(set)) return set.map((name) => ({ name }));
-  return Object.entries(set).map(([name, value]) => ({
-    name,
-    meaning: Array.isArray(value)
-      ? `by ${value.join(", ")}`
-      : Object.keys(choices).find((choice) => choices[choice] === value),
-  }));
+  return Array.isArray(set)
+    ? set.map((name) => ({ name }))
+    : Object.entries(set).map(([name, value]) => ({ name, value }));
 }

@@ -1,24 +1,30 @@
-import { useFetcher } from "react-router";
+import { useState } from "react";
 import type { RuleEdit } from "~/domain/evidence/rule-edit";
 import { useProjectPath } from "../layout/project-path";
 import { useVisitor } from "../layout/visitor";
+import { type Saving, useSave } from "../saving/use-save";
 
-export interface RuleEditor {
+export const RULES_ACTION = "/data/evidence-rules";
+
+export interface RuleEditor extends Pick<Saving<unknown>, "failure"> {
   allowed: boolean;
   /** The edit that is being saved. */
   pending: RuleEdit | undefined;
-  result: unknown;
   edit: (edit: RuleEdit) => void;
 }
 
-/** Saves one evidence rule. The router then reloads what is on screen. */
+/** Saves one evidence rule, and reloads what is on screen. */
 export function useRuleEdit(): RuleEditor {
-  const fetcher = useFetcher();
-  const action = useProjectPath()("/data/evidence-rules");
+  const { save, busy, failure } = useSave(useProjectPath()(RULES_ACTION));
+  const [last, setLast] = useState<RuleEdit>();
   return {
     allowed: useVisitor().may("owner"),
-    pending: fetcher.json as RuleEdit | undefined,
-    result: fetcher.data,
-    edit: (edit) => void fetcher.submit(edit, { method: "post", action, encType: "application/json" }),
+    pending: busy ? last : undefined,
+    failure,
+    edit: (edit) => {
+      if (busy) return;
+      setLast(edit);
+      void save(edit);
+    },
   };
 }

@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
-import { Form, useActionData, useSearchParams } from "react-router";
+import { useSearchParams } from "react-router";
 import { plural } from "~/domain/format";
 import type { ModePage } from "~/services/modes/mode-pages";
 import { useProjectPath } from "../layout/project-path";
 import { useVisitor } from "../layout/visitor";
+import { SaveForm } from "../saving/save-form";
 import { Dialog } from "../ui/dialog";
 import { SelectField, SubmitButton } from "../ui/field";
-import { ActionError } from "../ui/notice";
 import { Page } from "../ui/page";
 import { ButtonLink, PageLink } from "../ui/page-link";
 import { Pager } from "../ui/pager";
@@ -43,7 +43,7 @@ export function ModeDetail({ page }: { page: ModePage }): ReactNode {
                   Merge
                 </button>
               )}
-              <Form method="post">
+              <SaveForm draft={false}>
                 <SubmitButton
                   quiet
                   intent="retire"
@@ -51,13 +51,12 @@ export function ModeDetail({ page }: { page: ModePage }): ReactNode {
                 >
                   Retire
                 </SubmitButton>
-              </Form>
+              </SaveForm>
             </>
           )}
         </>
       }
     >
-      <ActionError result={useActionData()} />
       <Examples page={page} maySplit={mayEdit} />
       {mayEdit && <Resembling notes={page.resembling} />}
       <Dialog title="Rename or define" open={dialog === "edit"} onClose={close}>
@@ -69,12 +68,12 @@ export function ModeDetail({ page }: { page: ModePage }): ReactNode {
         open={dialog === "merge"}
         onClose={close}
       >
-        <Form method="post" className="flex flex-col gap-3">
+        <SaveForm draft={`mode ${mode.id} merge`} className="flex flex-col gap-3">
           <SelectField label="Merge into" name="into" options={others} />
           <SubmitButton intent="merge" className="self-start">
             Merge the modes
           </SubmitButton>
-        </Form>
+        </SaveForm>
       </Dialog>
     </Page>
   );
@@ -110,7 +109,7 @@ function Examples({
           No trial that you can see has this mode.
         </Empty>
       ) : (
-        <Form method="post">
+        <SaveForm draft={`mode ${mode.id} split ${page}`}>
           <ul>
             {examples.map((note) => (
               <NoteLine
@@ -140,7 +139,7 @@ function Examples({
               </SubmitButton>
             </div>
           )}
-        </Form>
+        </SaveForm>
       )}
     </Panel>
   );
@@ -150,7 +149,7 @@ function Resembling({ notes }: { notes: ModePage["resembling"] }): ReactNode {
   if (notes.length === 0) return null;
   return (
     <Panel title="Other failures that resemble it" aside="By the wording of their notes" flush>
-      <Form method="post" preventScrollReset>
+      <SaveForm draft={false}>
         <input type="hidden" name="intent" value="add" />
         <ul>
           {notes.map((note) => (
@@ -169,7 +168,7 @@ function Resembling({ notes }: { notes: ModePage["resembling"] }): ReactNode {
             </NoteLine>
           ))}
         </ul>
-      </Form>
+      </SaveForm>
     </Panel>
   );
 }

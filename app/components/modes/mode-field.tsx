@@ -1,44 +1,65 @@
 import { clsx } from "clsx";
+import { partition } from "es-toolkit";
 import { type KeyboardEvent, type ReactNode, type Ref, useId, useState } from "react";
-import { matchNames } from "~/domain/modes/match-names";
+import { matchNames, plainlyMeans } from "~/domain/modes/match-names";
 import { nameKey } from "~/domain/names";
 import type { ModeChoice } from "~/services/modes/mode-pages";
+import { useDraft } from "../saving/use-draft";
 
 const MATCHES_OFFERED = 6;
 
+interface Option {
+  name: string;
+  label: string;
+  hint: string;
+}
+
 interface ModeFieldProps {
   ref?: Ref<HTMLInputElement>;
+  /** The name of its draft. */
+  draft: string;
   choices: ModeChoice[];
   placeholder: string;
-  onPick: (name: string) => void;
+  /** The typed name stays until this says that it was taken. */
+  onPick: (name: string) => Promise<boolean> | true;
   /** A key pressed while nothing is typed. */
   onEmptyKey?: (event: KeyboardEvent<HTMLInputElement>) => void;
 }
 
-/** Type to find a mode or to name a new one. Modes with a similar name come first, so that none is made twice. */
-export function ModeField({ ref, choices, placeholder, onPick, onEmptyKey }: ModeFieldProps): ReactNode {
+/** Type to find a mode or to name a new one. Similar names are offered, so that none is made twice, but Enter never takes one unasked. */
+export function ModeField({
+  ref,
+  draft,
+  choices,
+  placeholder,
+  onPick,
+  onEmptyKey,
+}: ModeFieldProps): ReactNode {
   const listId = useId();
-  const [typed, setTyped] = useState("");
+  const [typed = "", setTyped] = useDraft<string>(draft);
   const [active, setActive] = useState(0);
   const name = typed.trim();
   const matches = name ? matchNames(name, choices).slice(0, MATCHES_OFFERED) : [];
   const exists = matches.some((mode) =>
     [mode.name, ...mode.aliases].some((known) => nameKey(known) === nameKey(name)),
   );
+  const [meant, similar] = partition(matches, (mode) => plainlyMeans(name, mode));
+  const offer = (mode: ModeChoice): Option => ({ name: mode.name, label: mode.name, hint: mode.definition });
   const options = [
-    ...matches.map((mode) => ({ name: mode.name, label: mode.name, hint: mode.definition })),
+    ...meant.map(offer),
     ...(name && !exists ? [{ name, label: `Create “${name}”`, hint: "" }] : []),
+    ...similar.map(offer),
   ];
 
   function type(text: string): void {
-    setTyped(text);
+    setTyped(text || undefined);
     setActive(0);
   }
 
   function pick(index: number): void {
-    const option = options[index];
-    if (option) onPick(option.name);
-    type("");
+    const picked = options[index] && onPick(options[index].name);
+    if (picked === true) type("");
+    else void picked?.then((taken) => taken && type(""));
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
@@ -54,7 +75,7 @@ export function ModeField({ ref, choices, placeholder, onPick, onEmptyKey }: Mod
   }
 
   return (
-    <div className="relative w-64">
+    <div className="relative w-64 max-w-full">
       <input
         ref={ref}
         role="combobox"

@@ -1,19 +1,25 @@
-import { type ReactNode, useEffect } from "react";
-import { useFetcher } from "react-router";
+import type { ReactNode } from "react";
 import { MAX_NOTE_LENGTH } from "~/domain/label";
-import { type ModeDetails, SEVERITIES } from "~/domain/modes/mode";
+import { type ModeDetails, modeFields, SEVERITIES } from "~/domain/modes/mode";
+import { SaveForm } from "../saving/save-form";
 import { Field, NameField, SelectField, SubmitButton } from "../ui/field";
-import { ActionError } from "../ui/notice";
 
 /** Edits `mode`, or without one creates a mode. */
-export function ModeForm({ mode, onSaved }: { mode?: ModeDetails; onSaved: () => void }): ReactNode {
-  const fetcher = useFetcher<{ ok?: true }>();
-  const saved = fetcher.data?.ok;
-  useEffect(() => {
-    if (saved) onSaved();
-  }, [saved, onSaved]);
+export function ModeForm({
+  mode,
+  onSaved,
+}: {
+  mode?: ModeDetails & { id: number };
+  onSaved: () => void;
+}): ReactNode {
   return (
-    <fetcher.Form method="post" className="flex flex-col gap-3">
+    <SaveForm
+      draft={`mode ${mode?.id ?? "new"}`}
+      stored={mode && modeFields(mode)}
+      describe={{ name: "Name", definition: "Definition", severity: "Severity" }}
+      onSaved={onSaved}
+      className="flex flex-col gap-3"
+    >
       <NameField label="Name" hint="What the agent did, in a few words." defaultValue={mode?.name} />
       <Field label="Definition" hint="Enough for another reviewer to tag the same trials.">
         <textarea
@@ -33,10 +39,9 @@ export function ModeForm({ mode, onSaved }: { mode?: ModeDetails; onSaved: () =>
         none="Not set"
         options={SEVERITIES}
       />
-      <ActionError result={fetcher.data} />
       <SubmitButton intent={mode ? "edit" : "create"} className="self-start">
         {mode ? "Save" : "Create the mode"}
       </SubmitButton>
-    </fetcher.Form>
+    </SaveForm>
   );
 }

@@ -8,6 +8,7 @@ import { ModeField } from "./mode-field";
 const NUMBER_KEYS = 9;
 
 interface ModePickerProps {
+  trialId: number;
   choices: ModeChoice[];
   /** Modes given on this visit, which the server may not have known when the page loaded. */
   usedNames: string[];
@@ -21,6 +22,7 @@ interface ModePickerProps {
 
 /** Tags a failure without the mouse. */
 export function ModePicker({
+  trialId,
   choices,
   usedNames,
   draft,
@@ -68,9 +70,13 @@ export function ModePicker({
     <div className="flex flex-wrap items-center gap-1.5">
       <ModeField
         ref={field}
+        draft={`trial ${trialId} mode`}
         choices={all}
         placeholder={all.length > 0 ? "Find or create a mode" : "Name a failure mode (optional)"}
-        onPick={(name) => onChange({ modes: [...new Set([...draft.modes, name])] })}
+        onPick={(name) => {
+          onChange({ modes: [...new Set([...draft.modes, name])] });
+          return true;
+        }}
         onEmptyKey={onEmptyKey}
       />
       {[...new Set([...numbered, ...draft.modes])].map((name) => (

@@ -1,9 +1,10 @@
 import { type ReactNode, useRef, useState } from "react";
-import { useFetcher } from "react-router";
 import { count, plural } from "~/domain/format";
 import type { Board, BoardGroup, Sorted } from "~/services/modes/board";
 import { useVisitor } from "../layout/visitor";
-import { ActionError, Notice } from "../ui/notice";
+import { useDraft } from "../saving/use-draft";
+import { SaveFailure, useSave } from "../saving/use-save";
+import { Notice } from "../ui/notice";
 import { ButtonLink, PageLink } from "../ui/page-link";
 import { Pager } from "../ui/pager";
 import { Empty } from "../ui/panel";
@@ -12,26 +13,26 @@ import { ModeField } from "./mode-field";
 import { NoteLine } from "./note-line";
 
 export function SortingBoard({ board }: { board: Board }): ReactNode {
-  const fetcher = useFetcher<Sorted | { error: string }>();
+  const { save, result: sorted, failure } = useSave<Sorted>();
   const maySort = useVisitor().may("reviewer");
   const field = useRef<HTMLInputElement>(null);
-  const [ticked, setTicked] = useState(new Set<string>());
+  const [chosen, setChosen] = useDraft<string[]>("notes to sort");
+  const ticked = new Set(chosen);
   const selected = board.groups.flatMap(keysOf).filter((key) => ticked.has(key));
-  const sorted = fetcher.data && "modeId" in fetcher.data ? fetcher.data : undefined;
 
   function tick(keys: string[], on: boolean): void {
     const leaving = new Set(on ? [] : keys);
-    setTicked(new Set([...selected, ...keys].filter((key) => !leaving.has(key))));
+    const now = [...new Set([...selected, ...keys])].filter((key) => !leaving.has(key));
+    setChosen(now.length > 0 ? now : undefined);
   }
 
-  function sortInto(mode: string, keys: string[]): void {
-    void fetcher.submit({ keys, mode }, { method: "post", encType: "application/json" });
-  }
+  const sortInto = (mode: string, keys: string[]): Promise<boolean> =>
+    save({ keys, mode }, () => tick(keys, false));
   useKey("m", () => field.current?.focus());
 
   return (
     <>
-      <ActionError result={fetcher.data} />
+      {selected.length === 0 && <SaveFailure failure={failure} />}
       {sorted && (
         <Notice tone="good" action={<PageLink to="/modes/list">Undo in the history</PageLink>}>
           {plural(sorted.notes, "note")} went into{" "}
@@ -58,7 +59,7 @@ export function SortingBoard({ board }: { board: Board }): ReactNode {
           group={group}
           ticked={ticked}
           onTick={maySort ? tick : undefined}
-          onSort={sortInto}
+          onSort={(mode, keys) => void sortInto(mode, keys)}
         />
       ))}
       <Pager page={board.page} pages={board.pages} />
@@ -67,13 +68,15 @@ export function SortingBoard({ board }: { board: Board }): ReactNode {
           <strong className="font-semibold">Put {plural(selected.length, "note")} in</strong>
           <ModeField
             ref={field}
+            draft="mode to sort into"
             choices={board.choices}
             placeholder="Find or create a mode (m)"
             onPick={(mode) => sortInto(mode, selected)}
           />
-          <button type="button" className="button ml-auto" onClick={() => setTicked(new Set())}>
+          <button type="button" className="button ml-auto" onClick={() => setChosen(undefined)}>
             Clear the selection
           </button>
+          <SaveFailure failure={failure} />
         </div>
       )}
     </>

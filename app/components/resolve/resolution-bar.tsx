@@ -1,39 +1,58 @@
 import { type ReactNode, useRef, useState } from "react";
-import { Form, useActionData, useNavigation } from "react-router";
-import { CAUSES, LABEL_NAMES, LABEL_VALUES, MAX_NOTE_LENGTH, type ResolutionRecord } from "~/domain/label";
+import {
+  type Cause,
+  CAUSES,
+  LABEL_NAMES,
+  LABEL_VALUES,
+  type LabelValue,
+  MAX_NOTE_LENGTH,
+  type ResolutionRecord,
+} from "~/domain/label";
 import { CAUSE_WORDS } from "~/domain/rounds/causes";
+import type { Version } from "~/domain/saving";
+import { fill } from "../saving/form-fields";
+import { type FieldNames, SaveForm } from "../saving/save-form";
 import { SubmitButton } from "../ui/field";
-import { ActionError } from "../ui/notice";
 import { useKey } from "../ui/use-key";
 
 interface ResolutionBarProps {
   trialId: number;
-  seen: number;
+  stored: Version;
   next?: number;
   earlier: ResolutionRecord | null;
 }
 
+const FIELD_NAMES: FieldNames = {
+  verdict: ["Final label", (value) => value && LABEL_NAMES[value as LabelValue]],
+  cause: ["Cause", (value) => value && CAUSE_WORDS[value as Cause].name],
+  note: "Note",
+  verdicts: "Going by",
+};
+
 /** One key for the label, one for the cause, an optional note, Enter. */
-export function ResolutionBar({ trialId, seen, next, earlier }: ResolutionBarProps): ReactNode {
-  const [verdict, setVerdict] = useState(earlier?.verdict);
-  const [cause, setCause] = useState(earlier?.cause);
+export function ResolutionBar({ trialId, stored, next, earlier }: ResolutionBarProps): ReactNode {
+  const [verdict, setVerdict] = useState(stored.verdict);
+  const [cause, setCause] = useState(stored.cause);
   const note = useRef<HTMLInputElement>(null);
-  const result = useActionData();
-  const busy = useNavigation().state !== "idle";
-  const toNoteIf = (complete: unknown): void => {
-    if (complete) note.current?.focus();
-  };
+
+  /** Through the form's fields, so that the choice is drafted like the note. */
+  function choose(field: string, value: string, completes: unknown): void {
+    if (note.current?.form) fill(note.current.form, { [field]: [value] });
+    if (completes) note.current?.focus();
+  }
+
   return (
-    <Form
-      method="post"
-      replace
+    <SaveForm
+      draft={`resolution ${trialId}`}
+      stored={stored}
+      describe={FIELD_NAMES}
       aria-label="Resolution"
-      className="flex shrink-0 flex-col gap-2 border-t bg-surface px-5 py-2.5"
+      className="flex shrink-0 flex-col gap-2 border-t bg-surface px-3 py-2.5 md:px-4"
     >
-      {Object.entries({ trialId, seen, next, verdict, cause }).map(([name, value]) => (
-        <input key={name} type="hidden" name={name} value={value ?? ""} />
-      ))}
-      <ActionError result={result} />
+      <input type="hidden" name="trialId" value={trialId} />
+      <input type="hidden" name="next" value={next ?? ""} />
+      <input hidden name="verdict" value={verdict} onChange={({ target }) => setVerdict(target.value)} />
+      <input hidden name="cause" value={cause} onChange={({ target }) => setCause(target.value)} />
       {earlier && (
         <p className="wrap-anywhere text-muted">
           <bdi>{earlier.reviewer}</bdi> resolved this as {LABEL_NAMES[earlier.verdict].toLowerCase()} (
@@ -48,10 +67,7 @@ export function ResolutionBar({ trialId, seen, next, earlier }: ResolutionBarPro
               shortcut={value.charAt(0)}
               name={LABEL_NAMES[value]}
               chosen={verdict === value}
-              onChoose={() => {
-                setVerdict(value);
-                toNoteIf(cause);
-              }}
+              onChoose={() => choose("verdict", value, cause)}
             />
           ))}
         </Options>
@@ -62,10 +78,7 @@ export function ResolutionBar({ trialId, seen, next, earlier }: ResolutionBarPro
               shortcut={String(index + 1)}
               name={CAUSE_WORDS[value].name}
               chosen={cause === value}
-              onChoose={() => {
-                setCause(value);
-                toNoteIf(verdict);
-              }}
+              onChoose={() => choose("cause", value, verdict)}
             />
           ))}
         </Options>
@@ -78,7 +91,7 @@ export function ResolutionBar({ trialId, seen, next, earlier }: ResolutionBarPro
           className="input min-w-0 flex-1"
           autoComplete="off"
           maxLength={MAX_NOTE_LENGTH}
-          defaultValue={earlier?.note}
+          defaultValue={stored.note}
           placeholder={
             verdict && cause
               ? "What settled it? Optional."
@@ -86,11 +99,11 @@ export function ResolutionBar({ trialId, seen, next, earlier }: ResolutionBarPro
           }
           onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}
         />
-        <SubmitButton disabled={!verdict || !cause || busy}>
+        <SubmitButton disabled={!verdict || !cause}>
           Save <span aria-hidden>↵</span>
         </SubmitButton>
       </div>
-    </Form>
+    </SaveForm>
   );
 }
 

@@ -40,7 +40,7 @@ export function ResolveScreen({ within, trialIds, current }: ResolveView & { wit
     );
   }
 
-  const { view, seen } = current;
+  const { view, stored } = current;
   const step = (id: number | undefined, name: string, key: string): ReactNode => (
     <button
       type="button"
@@ -73,7 +73,7 @@ export function ResolveScreen({ within, trialIds, current }: ResolveView & { wit
         <ResolutionBar
           key={view.id}
           trialId={view.id}
-          seen={seen}
+          stored={stored}
           next={next}
           earlier={view.answers?.review?.resolution ?? null}
         />

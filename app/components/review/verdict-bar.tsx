@@ -152,6 +152,7 @@ export function VerdictBar({
       </div>
       {label?.verdict === "fail" && (
         <ModePicker
+          trialId={view.id}
           choices={modes}
           usedNames={labels.modeNames}
           draft={draft}

@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
-import { Form, useActionData, useNavigation, useSearchParams } from "react-router";
+import { useSearchParams } from "react-router";
 import { plural } from "~/domain/format";
 import { MAX_ROUND_SIZE, PRESETS, SAMPLES } from "~/domain/rounds/design";
 import type { RoundOptions } from "~/services/rounds/create-round";
 import { useVisitor } from "../layout/visitor";
+import { SaveForm } from "../saving/save-form";
 import { InputField, SubmitButton } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { PageLink, PrimaryLink } from "../ui/page-link";
 import { Empty } from "../ui/panel";
@@ -15,8 +16,6 @@ export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNo
   const { person, mode } = useVisitor();
   const me = person.name;
   const [query] = useSearchParams();
-  const result = useActionData();
-  const busy = useNavigation().state !== "idle";
   const asked = query.getAll("run").map(Number);
   const [runIds, setRunIds] = useState(asked.length > 0 ? asked : runs.slice(0, 1).map(({ id }) => id));
   const [sample, setSample] = useState(SAMPLES.find((preset) => preset === query.get("sample")) ?? "weekly");
@@ -44,7 +43,7 @@ export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNo
       title="Start a round"
       lead="Each reviewer labels alone, without seeing the grader or anyone else’s answer."
     >
-      <Form method="post" className="panel flex max-w-3xl flex-col gap-5 p-5">
+      <SaveForm draft={`new round ${query}`} className="panel flex max-w-3xl flex-col gap-5 p-5">
         {picked ? (
           <p>
             <strong className="font-medium">{plural(picked.length, "trial")}.</strong>{" "}
@@ -155,11 +154,10 @@ export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNo
           />
           <InputField label="Seed" hint="To repeat a draw." name="seed" autoComplete="off" maxLength={200} />
         </div>
-        <ActionError result={result} />
-        <SubmitButton className="self-start" disabled={busy}>
-          {busy ? "Drawing…" : "Start the round"}
+        <SubmitButton className="self-start" busyText="Drawing…">
+          Start the round
         </SubmitButton>
-      </Form>
+      </SaveForm>
     </Page>
   );
 }

@@ -1,4 +1,5 @@
 // Reads and sets the fields of a form as a person would, so that it makes no difference whether React controls them.
+import type { Version } from "~/domain/saving";
 
 type FormField = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -19,6 +20,10 @@ export function isDrafted(element: unknown): element is FormField {
 
 export function valuesOf(form: HTMLFormElement, name: string): string[] {
   return new FormData(form).getAll(name).filter((value) => typeof value === "string");
+}
+
+export function valuesIn(version: Version = {}): FieldValues {
+  return Object.fromEntries(Object.entries(version).map(([field, value]) => [field, [value]]));
 }
 
 /** Returns whether that changed anything. */

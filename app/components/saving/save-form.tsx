@@ -3,7 +3,7 @@ import { useRevalidator } from "react-router";
 import { changedFields, type Version } from "~/domain/saving";
 import { FormIsBusy } from "../ui/field";
 import { BothVersions } from "./both-versions";
-import { type FieldValues, fill, isDrafted, valuesOf } from "./form-fields";
+import { type FieldValues, fill, isDrafted, valuesIn, valuesOf } from "./form-fields";
 import { useDraft } from "./use-draft";
 import { SaveFailure, type Saving, useSave } from "./use-save";
 
@@ -14,6 +14,9 @@ interface FormDraft {
   seen?: Version;
 }
 
+/** What a conflict calls each field of `stored`, and how it words a value that was not typed. */
+export type FieldNames = Record<string, string | [name: string, words: (value: string) => string]>;
+
 interface SaveFormProps<Result>
   extends Omit<ComponentProps<"form">, "action" | "children" | "onSubmit" | "ref"> {
   /** The page's own, if absent. */
@@ -22,8 +25,7 @@ interface SaveFormProps<Result>
   draft: string | false;
   /** For a form that edits something: what is stored, by field. It is posted as `seen`, for `refuseStale`. */
   stored?: Version;
-  /** What a conflict calls each field of `stored`, and how it words a value that was not typed. */
-  describe?: Record<string, string | [name: string, words: (value: string) => string]>;
+  describe?: FieldNames;
   /** Turns the fields into the JSON that the action takes. Undefined posts nothing. */
   toBody?: (fields: FormData) => object | undefined;
   onSaved?: (result: Result) => void;
@@ -78,11 +80,28 @@ export function SaveForm<Result = unknown>({
     queueMicrotask(restore);
   }, [draft, restored]);
 
+  // Or a field that React controls would go on showing the old version, and be saved as an edit of the new one.
+  const follow = useEffectEvent(() => {
+    if (!latest.current) put(valuesIn(stored));
+  });
+  const storedText = JSON.stringify(stored);
+  useEffect(() => queueMicrotask(follow), [storedText]);
+
+  /** A text field that is back at its default holds no draft. */
+  function untouchedText(name: string): string | undefined {
+    const field = form.current?.elements.namedItem(name);
+    return field instanceof HTMLInputElement && field.type === "text" && field.defaultValue === ""
+      ? ""
+      : undefined;
+  }
+
   function remember(field: unknown): void {
     if (filling.current || !form.current || !isDrafted(field)) return;
     const { typed, seen = stored } = latest.current ?? {};
     const all = { ...typed, [field.name]: valuesOf(form.current, field.name) };
-    const edited = Object.entries(all).filter(([each, values]) => values.join() !== seen?.[each]);
+    const edited = Object.entries(all).filter(
+      ([each, values]) => values.join() !== (seen?.[each] ?? untouchedText(each)),
+    );
     change(edited.length > 0 ? { typed: Object.fromEntries(edited), seen } : undefined);
   }
 
@@ -118,9 +137,7 @@ export function SaveForm<Result = unknown>({
   const differing = theirs ? Object.keys(theirs).filter((field) => theirs[field] !== mine(field)) : [];
   const conflict =
     theirs && seen && changedFields(seen, theirs).length > 0 && differing.length > 0 && !saver.busy;
-  const theirValues = Object.fromEntries(
-    Object.entries(theirs ?? {}).map(([field, value]) => [field, [value]]),
-  );
+  const theirValues = valuesIn(theirs);
 
   return (
     <form
@@ -142,10 +159,8 @@ export function SaveForm<Result = unknown>({
       {conflict ? (
         <BothVersions
           differences={differing.map((field) => {
-            const [label = field, words = String] = [describe[field]].flat() as [
-              string?,
-              ((value: string) => string)?,
-            ];
+            const described = describe[field] ?? field;
+            const [label, words] = typeof described === "string" ? [described, String] : described;
             return { name: label, theirs: words(theirs[field] ?? ""), mine: words(mine(field)) };
           })}
           onKeepMine={() => {

@@ -47,6 +47,8 @@ export function useSave<Result = unknown>(action?: string): Saver<Result> {
       return true;
     } catch (error) {
       if (!(error instanceof RequestFailed)) throw error;
+      // The page then shows what was saved meanwhile.
+      if (error.theirs) await revalidate();
       setState({ failure: error });
       return false;
     } finally {

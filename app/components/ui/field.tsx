@@ -70,12 +70,22 @@ export function SelectField({ label, hint, ...select }: Labelled & SelectProps):
 interface SubmitProps extends ComponentProps<"button"> {
   intent?: string;
   quiet?: boolean;
+  /** What it says meanwhile, if that takes a while. */
+  busyText?: string;
 }
 
 export const FormIsBusy = createContext(false);
 
 /** Off while its form is on the way. */
-export function SubmitButton({ intent, quiet, className, disabled, ...button }: SubmitProps): ReactNode {
+export function SubmitButton({
+  intent,
+  quiet,
+  busyText,
+  className,
+  disabled,
+  children,
+  ...button
+}: SubmitProps): ReactNode {
   const busy = use(FormIsBusy);
   const look = clsx("button", !quiet && "button-primary", className);
   return (
@@ -86,6 +96,8 @@ export function SubmitButton({ intent, quiet, className, disabled, ...button }: 
       disabled={busy || disabled}
       className={look}
       {...button}
-    />
+    >
+      {(busy && busyText) || children}
+    </button>
   );
 }

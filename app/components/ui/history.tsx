@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { Form, useNavigation } from "react-router";
+import { SaveForm } from "../saving/save-form";
+import { SubmitButton } from "./field";
 import { Day } from "./day";
 import { FoldedPanel } from "./details";
 
@@ -22,11 +23,10 @@ interface HistoryProps {
 
 /** Appended changes, each with a button to take it back. */
 export function History({ history, hint, mayUndo, open, children }: HistoryProps): ReactNode {
-  const busy = useNavigation().state !== "idle";
   if (history.length === 0) return null;
   return (
     <FoldedPanel title="History" hint={hint} open={open} flush>
-      <Form method="post" preventScrollReset>
+      <SaveForm draft={false}>
         <input type="hidden" name="intent" value="undo" />
         {children}
         <ul className="divide-y">
@@ -44,22 +44,21 @@ export function History({ history, hint, mayUndo, open, children }: HistoryProps
               <span className="w-16 text-right text-xs text-muted">
                 {undone && "Undone"}
                 {canUndo && mayUndo && (
-                  <button
-                    type="submit"
+                  <SubmitButton
+                    quiet
                     name="changeId"
                     value={id}
-                    disabled={busy}
                     aria-label={`Undo: ${summary}`}
-                    className="button button-small"
+                    className="button-small"
                   >
                     Undo
-                  </button>
+                  </SubmitButton>
                 )}
               </span>
             </li>
           ))}
         </ul>
-      </Form>
+      </SaveForm>
     </FoldedPanel>
   );
 }

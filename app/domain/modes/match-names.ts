@@ -28,6 +28,26 @@ export function matchNames<Mode extends { name: string; aliases: string[] }>(
     .map(({ mode }) => mode);
 }
 
+/** Whether it is this mode's name unfinished, from any of its words on, or with a letter too few or too many. */
+export function plainlyMeans(typed: string, { name, aliases }: { name: string; aliases: string[] }): boolean {
+  const wanted = nameKey(typed);
+  return [name, ...aliases]
+    .map(nameKey)
+    .some(
+      (known) =>
+        ` ${known}`.includes(` ${wanted}`) ||
+        slipsOf(known).includes(wanted) ||
+        slipsOf(wanted).includes(known),
+    );
+}
+
+/** In a short word, one letter makes another word. */
+function slipsOf(key: string): string[] {
+  return [...key.matchAll(/\p{L}{6,}/gu)].flatMap(({ index, 0: word }) =>
+    Array.from({ length: word.length }, (_, at) => key.slice(0, index + at) + key.slice(index + at + 1)),
+  );
+}
+
 /** Letter triples within each word, so that neither word order nor a typo hides a match. */
 function triplesOf(key: string): Set<string> {
   const words = key.split(/[^\p{L}\p{N}]+/u).map((word) => ` ${word} `);

@@ -1,3 +1,5 @@
+import type { Version } from "../saving";
+
 export const SEVERITIES = ["low", "medium", "high"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -18,3 +20,8 @@ export interface ModeState extends ModeDetails {
 }
 
 export type ModeChangeKind = "create" | "edit" | "merge" | "split" | "retire" | "sort" | "undo";
+
+/** A mode as its form shows it. */
+export function modeFields({ name, definition, severity }: ModeDetails): Version {
+  return { name, definition: definition.replaceAll("\r\n", "\n"), severity: severity ?? "" };
+}

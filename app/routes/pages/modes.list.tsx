@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
-import { redirect, useActionData, useLoaderData } from "react-router";
+import { redirect, useLoaderData } from "react-router";
 import { z } from "zod";
 import { useVisitor } from "~/components/layout/visitor";
 import { ModeTable } from "~/components/modes/mode-table";
 import { History } from "~/components/ui/history";
-import { ActionError } from "~/components/ui/notice";
 import { projectPath } from "~/domain/addresses";
 import { modeDetailsSchema } from "~/domain/modes/details-schema";
 import { projectAction, projectLoader } from "~/server/handlers";
@@ -33,7 +32,6 @@ export default function ModeList(): ReactNode {
   const { may } = useVisitor();
   return (
     <>
-      <ActionError result={useActionData()} />
       <ModeTable modes={modes} />
       <History
         history={history}

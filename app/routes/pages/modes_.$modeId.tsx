@@ -6,6 +6,7 @@ import { projectPath } from "~/domain/addresses";
 import { modeDetailsSchema } from "~/domain/modes/details-schema";
 import { pageNumber } from "~/domain/paging";
 import { projectAction, projectLoader } from "~/server/handlers";
+import { seenSchema } from "~/server/saving";
 import { sortNotes } from "~/services/modes/board";
 import { modePage } from "~/services/modes/mode-pages";
 import { requireMode } from "~/services/visibility/modes";
@@ -20,7 +21,7 @@ export const loader = projectLoader(({ scope, params, url: { searchParams } }) =
 );
 
 const schema = z.discriminatedUnion("intent", [
-  modeDetailsSchema.extend({ intent: z.literal("edit") }),
+  modeDetailsSchema.extend({ intent: z.literal("edit"), seen: seenSchema }),
   z.object({ intent: z.literal("merge"), into: z.coerce.number() }),
   z.object({
     intent: z.literal("split"),
@@ -37,7 +38,7 @@ export const action = projectAction("reviewer", schema, async ({ scope, params, 
     redirect(projectPath(scope.project.name, `/modes/${page}`));
   switch (input.intent) {
     case "edit":
-      await editMode(scope, id, input);
+      await editMode(scope, id, input, input.seen);
       return { ok: true };
     case "add":
       return sortNotes(scope, [input.key], name);

@@ -6,6 +6,7 @@ import { resolvePath } from "~/components/resolve/unresolved";
 import { projectPath } from "~/domain/addresses";
 import { CAUSES, LABEL_VALUES, MAX_NOTE_LENGTH } from "~/domain/label";
 import { projectAction, projectLoader } from "~/server/handlers";
+import { seenSchema } from "~/server/saving";
 import { resolveView } from "~/services/review/trial-view";
 import { withinOf } from "~/services/rounds/find-round";
 import { resolve } from "~/services/rounds/resolve";
@@ -25,7 +26,7 @@ const schema = z.object({
   verdict: z.enum(LABEL_VALUES),
   cause: z.enum(CAUSES),
   note: z.string().max(MAX_NOTE_LENGTH).default(""),
-  seen: z.coerce.number().int().optional(),
+  seen: seenSchema,
   next: z.string().optional(),
 });
 
@@ -37,9 +38,6 @@ export const action = projectAction("reviewer", schema, async ({ scope, url, inp
   if (input.next) query.set("trial", input.next);
   return replace(projectPath(scope.project.name, `/resolve?${query}`));
 });
-
-/** After a refusal too, so that the page shows what somebody else has decided meanwhile. */
-export const shouldRevalidate = (): boolean => true;
 
 export default function Resolve(): ReactNode {
   return <ResolveScreen {...useLoaderData<typeof loader>()} />;

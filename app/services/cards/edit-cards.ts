@@ -1,8 +1,11 @@
 // Every edit of a card is appended. A new done sentence is a new version, which later labels record.
 import { stripVTControlCharacters } from "node:util";
 import { and, eq } from "drizzle-orm";
+import { isUndefined, omitBy, pickBy } from "es-toolkit";
+import { cardFields } from "~/domain/card-fields";
 import { cleanName } from "~/domain/names";
 import { Refusal } from "~/domain/refusal";
+import { changedFields, refuseStale, type Version } from "~/domain/saving";
 import { cardEdits, tasks } from "~db/schema/trials";
 import { append } from "~db/store/ids";
 import type { Db } from "~db/store/store";
@@ -30,15 +33,15 @@ export async function requireTask(scope: Scope, taskId: number, db: Db = scope.s
   return task;
 }
 
-/** `seenVersion` is the version that the editor had before them, so that nobody overwrites a sentence unread. */
+/** `seen` is the card that the editor had before them, so that nobody overwrites a field unread. */
 export async function editCard(
   scope: Scope,
   taskId: number,
   change: CardChange,
-  seenVersion?: number,
+  seen?: Version,
 ): Promise<boolean> {
   const clean = cleanChange(change);
-  const touchesGoal = change.done !== undefined || seenVersion !== undefined;
+  const touchesGoal = change.done !== undefined || seen !== undefined;
   if (touchesGoal && (await loadSight(scope)).tasksWithoutGoal.has(taskId))
     throw new Refusal(
       "A round keeps this task's goal from you. Edit its card once you have finished.",
@@ -46,12 +49,15 @@ export async function editCard(
     );
   return scope.store.write(async (tx) => {
     const task = await requireTask(scope, taskId, tx);
-    if (seenVersion !== undefined && seenVersion !== task.cardVersion)
-      throw new Refusal(
-        `Someone changed the done sentence meanwhile, to “${task.done}”. Open the card again.`,
-        "conflict",
-      );
-    return applyChange(tx, scope, task, clean);
+    if (!seen) return applyChange(tx, scope, task, clean);
+    const changed = changedFields(cardFields(task), cardFields({ ...task, ...omitBy(clean, isUndefined) }));
+    if (changed.length > 0) refuseStale(seen, cardFields(task));
+    return applyChange(
+      tx,
+      scope,
+      task,
+      pickBy(clean, (_, field) => changed.includes(field)),
+    );
   });
 }
 

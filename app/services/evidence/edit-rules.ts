@@ -1,4 +1,4 @@
-import { type RuleEdit, withEdit } from "~/domain/evidence/rule-edit";
+import { refuseStaleRule, type RuleEdit, withEdit } from "~/domain/evidence/rule-edit";
 import { type EvidenceRules, mergeRules, rulesSchema } from "~/domain/evidence/rules";
 import { Refusal } from "~/domain/refusal";
 import { evidenceRules } from "~db/schema/projects";
@@ -24,6 +24,7 @@ export async function ruleSettings(scope: Scope): Promise<RuleSettings> {
 export function editRules({ store, project, viewer }: Scope, ...edits: RuleEdit[]): Promise<EvidenceRules> {
   return store.write(async (tx) => {
     const current = (await projectRules(tx, project.id)).rules;
+    for (const edit of edits) refuseStaleRule(current, edit);
     const parsed = rulesSchema.safeParse(edits.reduce(withEdit, current), {
       error: (issue) =>
         issue.code === "too_big" && issue.origin === "array"

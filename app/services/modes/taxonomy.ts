@@ -2,9 +2,10 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
 import { groupBy } from "~/domain/group-by";
 import { trialIdsOf } from "~/domain/ids";
-import type { ModeChangeKind, ModeDetails, ModeState } from "~/domain/modes/mode";
+import { type ModeChangeKind, type ModeDetails, modeFields, type ModeState } from "~/domain/modes/mode";
 import { nameKey } from "~/domain/names";
 import { Refusal } from "~/domain/refusal";
+import { refuseStale, type Version } from "~/domain/saving";
 import { standings } from "~db/schema/labels";
 import { modeChanges, modes, tagEvents, tags } from "~db/schema/modes";
 import { people } from "~db/schema/projects";
@@ -41,11 +42,12 @@ export function createMode(scope: Scope, details: ModeDetails): Promise<Mode> {
   });
 }
 
-export function editMode(scope: Scope, modeId: number, details: ModeDetails): Promise<void> {
+export function editMode(scope: Scope, modeId: number, details: ModeDetails, seen?: Version): Promise<void> {
   return scope.store.write(async (tx) => {
     const mode = await requireMode(scope, modeId, tx);
     const [name, definition] = [cleanModeName(details.name), details.definition.trim()];
     if (name === mode.name && definition === mode.definition && details.severity === mode.severity) return;
+    refuseStale(seen, modeFields(mode));
     await refuseTakenName(tx, scope, name, mode.id);
     const renamed = name !== mode.name;
     const edited = {

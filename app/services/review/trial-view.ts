@@ -1,11 +1,12 @@
 // One trial as the review screen and the resolve screen show it.
 import type { JsonObject } from "~/domain/json";
 import type { OwnLabel } from "~/domain/label";
+import type { Version } from "~/domain/saving";
 import { type Card, type Cost, instructionOf, type Status } from "~/domain/trial";
 import { evidenceView, type EvidenceView } from "../evidence/evidence-view";
 import { openTrial } from "../evidence/open-trial";
 import type { Within } from "../rounds/find-round";
-import { lastDecision, openDisputes } from "../rounds/resolve";
+import { disputeFields, openDisputes } from "../rounds/resolve";
 import { OPERATOR, type Scope } from "../scope";
 import { transcriptView, type TranscriptView } from "../transcript/transcript-view";
 import type { VersionedVerdict } from "../trials/grader-versions";
@@ -85,7 +86,7 @@ export async function trialView(scope: Scope, trialId: number, { answers = true 
 export interface ResolveView {
   trialIds: number[];
   /** Null when there is nothing to resolve. */
-  current: { view: TrialView; seen: number } | null;
+  current: { view: TrialView; stored: Version } | null;
 }
 
 /** The disagreement asked for, or one resolved earlier, or else the first that is open. */
@@ -94,6 +95,6 @@ export async function resolveView(scope: Scope, within: Within, trialId = 0): Pr
   const { state } = (await reviewsOf(scope, [trialId])).get(trialId) ?? {};
   const id = state === "disputed" || state === "resolved" ? trialId : trialIds[0];
   if (id === undefined) return { trialIds, current: null };
-  const seen = await lastDecision(scope.store.db, id);
-  return { trialIds, current: { view: await trialView(scope, id), seen } };
+  const stored = await disputeFields(scope.store.db, id);
+  return { trialIds, current: { view: await trialView(scope, id), stored } };
 }

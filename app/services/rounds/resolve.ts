@@ -1,14 +1,18 @@
 // Disagreements, and their resolution.
-import { and, count, desc, eq, inArray, isNull, max, type SQL } from "drizzle-orm";
-import type { Cause, LabelValue } from "~/domain/label";
+import { and, count, desc, eq, inArray, isNull, type SQL } from "drizzle-orm";
+import type { FinalState } from "~/domain/final-label";
+import { type Cause, LABEL_NAMES, type LabelValue } from "~/domain/label";
 import { Refusal } from "~/domain/refusal";
+import { refuseStale, type Version } from "~/domain/saving";
 import { finals, resolutions, standings } from "~db/schema/labels";
+import { people } from "~db/schema/projects";
 import { assignments } from "~db/schema/rounds";
 import { inOrder } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import { appendResolutions } from "../labels/append-labels";
 import { currentRubric } from "../projects/rubric";
 import { requirePerson, type Scope } from "../scope";
+import type { StoredResolution } from "../trials/histories";
 import { requireTrialRow } from "../trials/trial-row";
 import { recordShown } from "../visibility/shown";
 import { loadSight, notOwed } from "../visibility/sight";
@@ -19,21 +23,35 @@ export interface Resolution {
   verdict: LabelValue;
   cause: Cause;
   note: string;
-  /** `lastDecision` when the page was loaded. If something has been decided since, the resolution is refused. */
-  seen?: number;
+  /** `disputeFields` when the page was loaded. If something has been decided since, the resolution is refused. */
+  seen?: Version;
 }
 
-/** The id of the trial's latest verdict or resolution by anyone. */
-export async function lastDecision(db: Db, trialId: number): Promise<number> {
-  const [label] = await db
-    .select({ id: max(standings.decidedId) })
+/** What a resolver decides on: the reviewers' verdicts, and the resolution that stands, as its form shows it. */
+export async function disputeFields(db: Db, trialId: number): Promise<Version> {
+  const sides = await db
+    .select({ name: people.name, verdict: standings.verdict })
     .from(standings)
-    .where(eq(standings.trialId, trialId));
-  const [resolution] = await db
-    .select({ id: max(resolutions.id) })
-    .from(resolutions)
-    .where(eq(resolutions.trialId, trialId));
-  return Math.max(label?.id ?? 0, resolution?.id ?? 0);
+    .innerJoin(people, eq(people.id, standings.personId))
+    .where(eq(standings.trialId, trialId))
+    .orderBy(people.id);
+  const { verdict = "", cause = "", note = "" } = (await standingOf(db, trialId))?.resolution ?? {};
+  const verdicts = sides.flatMap((side) =>
+    side.verdict ? `${side.name}, ${LABEL_NAMES[side.verdict].toLowerCase()}` : [],
+  );
+  return { verdict, cause, note, verdicts: verdicts.join("; ") };
+}
+
+function standingOf(
+  db: Db,
+  trialId: number,
+): Promise<{ state: FinalState; resolution: StoredResolution | null } | undefined> {
+  return db
+    .select({ state: finals.state, resolution: resolutions })
+    .from(finals)
+    .leftJoin(resolutions, eq(resolutions.id, finals.resolutionId))
+    .where(eq(finals.trialId, trialId))
+    .get();
 }
 
 /** Settles a disagreement, or changes an earlier resolution. The labels, and so agreement, stay as they are. */
@@ -43,12 +61,7 @@ export async function resolve(scope: Scope, { trialId, seen, ...decision }: Reso
   const note = decision.note.trim();
   await scope.store.write(async (tx) => {
     await requireTrialRow(scope, trialId, tx);
-    const held = await tx
-      .select({ state: finals.state, resolution: resolutions })
-      .from(finals)
-      .leftJoin(resolutions, eq(resolutions.id, finals.resolutionId))
-      .where(eq(finals.trialId, trialId))
-      .get();
+    const held = await standingOf(tx, trialId);
     const owes = (await loadSight(scope, [trialId], tx)).owes(trialId);
     if (owes || (held?.state !== "disputed" && held?.state !== "resolved")) {
       throw new Refusal(
@@ -57,15 +70,9 @@ export async function resolve(scope: Scope, { trialId, seen, ...decision }: Reso
       );
     }
     const last = held.resolution;
-    const isRetry =
-      last?.personId === person.id && last.verdict === verdict && last.cause === cause && last.note === note;
-    if (isRetry) return;
-    if (seen !== undefined && seen !== (await lastDecision(tx, trialId))) {
-      throw new Refusal(
-        "Somebody has decided on this trial since you opened it. Look again before you save.",
-        "conflict",
-      );
-    }
+    const agrees = last?.verdict === verdict && last.cause === cause && last.note === note;
+    if (agrees && last.personId === person.id) return;
+    if (!agrees) refuseStale(seen, await disputeFields(tx, trialId));
     const { version: rubricVersion } = await currentRubric(tx, scope.project.id);
     await appendResolutions(tx, [
       { trialId, personId: person.id, verdict, cause, note, rubricVersion, at: Date.now() },

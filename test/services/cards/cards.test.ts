@@ -15,11 +15,17 @@ it("a new done sentence is a new version, and the earlier ones are kept", async 
   const { trialIds } = await letterRun(scope, "run", ["P"], () => ({ card: { done: "Refunded" } }));
   const reviewer = await as(scope, "Reviewer A");
   const [{ id }] = await cardsOf(scope);
-  await editCard(reviewer, id, { done: "Refunded", family: "refunds" }, 0);
-  await editCard(reviewer, id, { done: " One refund\nrow " }, 0);
-  await expect(editCard(reviewer, id, { done: "Mine" }, 0)).rejects.toThrow(
-    "changed the done sentence meanwhile",
-  );
+  await editCard(reviewer, id, { done: "Refunded", family: "refunds" }, { done: "Refunded", family: "" });
+  const seen = { done: "Refunded", family: "refunds" };
+  await editCard(reviewer, id, { done: " One refund\nrow " }, seen);
+  // A retry is no conflict.
+  await editCard(reviewer, id, { done: " One refund\nrow " }, seen);
+  await expect(editCard(reviewer, id, { done: "Mine" }, seen)).rejects.toMatchObject({
+    theirs: { done: "One refund row" },
+  });
+  await expect(
+    editCard(reviewer, id, { family: "" }, { done: "One refund row", family: "" }),
+  ).rejects.toMatchObject({ theirs: { family: "refunds" } });
   expect((await cardDetail(scope, id)).versions).toMatchObject([
     { version: 1, done: "One refund row", author: "Reviewer A" },
     { version: 0, done: "Refunded", author: null },
@@ -29,7 +35,7 @@ it("a new done sentence is a new version, and the earlier ones are kept", async 
     family: "refunds",
     version: 1,
   });
-  await editCard(reviewer, id, { done: "" }, 1);
+  await editCard(reviewer, id, { done: "" }, { done: "One refund row" });
   expect((await trialView(reviewer, trialIds[0])).card.done).toBe("");
 });
 

@@ -6,7 +6,7 @@ import { agreementReport } from "~/services/rounds/agreement";
 import { createRound, startReading } from "~/services/rounds/create-round";
 import { assignmentsOf, roundProgress } from "~/services/rounds/find-round";
 import { addReviewer, closeRound, extendRound, reassign } from "~/services/rounds/manage";
-import { lastDecision, resolve } from "~/services/rounds/resolve";
+import { disputeFields, resolve } from "~/services/rounds/resolve";
 import { roundView } from "~/services/rounds/round-view";
 import { driftOf, startSecondLook } from "~/services/rounds/second-look";
 import { waitingFor } from "~/services/rounds/waiting";
@@ -302,11 +302,13 @@ describe("resolving", () => {
       trialId: ids[0],
       cause: "slip",
       note: "",
-      seen: await lastDecision(scope.store.db, ids[0]),
+      seen: await disputeFields(scope.store.db, ids[0]),
     } as const;
     await resolve(a, { ...decision, verdict: "fail" });
     await resolve(a, { ...decision, verdict: "fail" });
-    await expect(resolve(b, { ...decision, verdict: "pass" })).rejects.toThrow("since you opened it");
+    await expect(resolve(b, { ...decision, verdict: "pass" })).rejects.toMatchObject({
+      theirs: { verdict: "fail", cause: "slip" },
+    });
     expect((await finalOf(scope, ids[0])).final).toBe("fail");
   });
 });

@@ -86,6 +86,8 @@ it("a done sentence stays off the cards while a round hides the goal", async () 
   ]);
   expect((await listCards(viewer, new URLSearchParams("q=refund"))).total).toBe(0);
   const { taskId } = await requireTrialRow(scope, trialIds[0]);
-  await expect(editCard(viewer, taskId, { done: "" }, 5)).rejects.toThrow("keeps this task's goal from you");
+  await expect(editCard(viewer, taskId, { done: "" }, { done: "A guess" })).rejects.toThrow(
+    "keeps this task's goal from you",
+  );
   await expect(pinReference(viewer, trialIds[0], true)).rejects.toThrow("is an answer");
 });
