@@ -35,6 +35,7 @@ export default function ModeList(): ReactNode {
       <ModeTable modes={modes} />
       <History
         history={history}
+        open
         hint="Changes to one mode are undone from the latest back"
         mayUndo={may("reviewer")}
       />
