@@ -2,6 +2,9 @@ export function projectPath(project: string, path = ""): string {
   return `/p/${encodeURIComponent(project)}${path}`;
 }
 
+/** The parameter in which a page is told which others were dropped from its address. */
+export const IGNORED = "ignored";
+
 export interface ReviewOptions {
   /** Go through my trials in this round. */
   round?: number | null;

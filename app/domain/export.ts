@@ -1,7 +1,30 @@
+import { count, plural } from "./format";
 import type { PassOrFail } from "./trial";
 
 export const EXPORT_KINDS = ["trials", "labels", "failures"] as const;
 export type ExportKind = (typeof EXPORT_KINDS)[number];
+
+/** Selected trials that an export does not hold. */
+export interface LeftOut {
+  disputed: number;
+  waiting: number;
+  owedByYou: number;
+}
+
+export function leftOutSentences({ disputed, waiting, owedByYou }: LeftOut): string[] {
+  const unsettled = [
+    disputed > 0 && `${count(disputed)} disputed`,
+    waiting > 0 && `${count(waiting)} still being labelled`,
+  ].filter(Boolean);
+  return [
+    unsettled.length > 0 && `Left out for want of a final label: ${unsettled.join(", ")}.`,
+    owedByYou > 0 && withheldSentence(owedByYou),
+  ].filter((sentence) => sentence !== false);
+}
+
+export function withheldSentence(owed: number): string {
+  return `Withheld: ${plural(owed, "trial")} on which you still owe a label.`;
+}
 
 /** How a labelled trial was chosen, which is what lets another project rebuild the sample. */
 export interface Sampling {

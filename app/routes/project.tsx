@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Outlet, useLoaderData, useRouteLoaderData } from "react-router";
 import { ErrorScreen } from "~/components/layout/error-screen";
 import { Header } from "~/components/layout/header";
+import { IgnoredNotice } from "~/components/layout/ignored-notice";
 import { projectPath } from "~/domain/addresses";
 import { projectLoader } from "~/server/handlers";
 
@@ -17,6 +18,7 @@ export default function ProjectLayout(): ReactNode {
   return (
     <>
       <Header project={project} personName={person.name} />
+      <IgnoredNotice />
       <Outlet />
     </>
   );

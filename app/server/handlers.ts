@@ -9,6 +9,7 @@ import type { Person, Scope } from "~/services/scope";
 import { type App, appContext } from "./app-context";
 import { parsePlainly } from "./plain-input";
 import { readInput } from "./read-input";
+import { forgivingParameters } from "./stale-parameters";
 
 // Anyone can post to these, signed in or not.
 const MAX_SITE_FORM_BYTES = 100_000;
@@ -38,7 +39,8 @@ export function projectLoader<Result>(
 ): (args: LoaderFunctionArgs) => Promise<Result> {
   return async (args) => {
     try {
-      return await load(await enter(args, role));
+      const call = await enter(args, role);
+      return await forgivingParameters(call.url, (url) => load({ ...call, url }));
     } catch (error) {
       throw refused(error);
     }

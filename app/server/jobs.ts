@@ -1,6 +1,7 @@
 // The services that can run in a process of their own. Each loads only when asked for, so that the process starts quickly.
 export const JOBS = {
   catchUp: () => import("~/services/derived"),
+  catchUpFor: () => import("~/services/runs/trial-selection"),
   deriveFacts: () => import("~/services/evidence/facts"),
   createRound: () => import("~/services/rounds/create-round"),
   grade: () => import("~/services/graders/grade"),

@@ -1,7 +1,7 @@
 // Walks every registered route as a reviewer who owes labels. Two checks: no planted answer is ever sent, and two
 // projects that differ only in those answers send the same bytes, which also catches counts, filters and sort orders.
 import { beforeEach, expect, test, vi } from "vitest";
-import { CHOICES, FREE_FILTERS } from "~/domain/runs/trial-filter";
+import { trialFilterSchema } from "~/domain/runs/trial-filter-schema";
 import { catchUp } from "~/services/derived";
 import { createRound } from "~/services/rounds/create-round";
 import { addStepNote } from "~/services/transcript/step-notes";
@@ -147,14 +147,15 @@ function openValues({ runId, otherRunId, owed, roundIds, graderId, modeId }, api
     mode: api ? "Shared" : modeId,
     task: "t0",
     trial: api ? 1 : owed[0],
-    q: ["refund", ...MARKERS],
+    q: ["refund", "refund secretn*", ...MARKERS],
     metadata: ["reward=1", "hint=secretmetadata"],
     warning: ["never-passes", "always-passes", "same-failure"],
     family: "refunds",
     tool: "refund",
+    since: "2026-12-31",
     rule: "*",
     minimum: 0.5,
-    ...Object.fromEntries(["system", "page", "maxK", "limit", "index", "claim"].map((name) => [name, 1])),
+    ...Object.fromEntries(["page", "maxK", "limit", "index", "claim"].map((name) => [name, 1])),
     cursor: 0,
   };
 }
@@ -180,10 +181,7 @@ function queriesOf(route, ids) {
     );
   };
   if (route.query) return queries(parametersOf(route.query));
-  const trialFilters = queries([
-    ...FREE_FILTERS.map((name) => ({ name })),
-    ...Object.entries(CHOICES).map(([name, choices]) => ({ name, choices: Object.keys(choices) })),
-  ]);
+  const trialFilters = queries(parametersOf(trialFilterSchema));
   if (route.pattern.endsWith(":project/trials")) return trialFilters;
   // The other routes have no schema: they take a run, a round or some trials, and a few a word more.
   return [

@@ -1,27 +1,31 @@
 import { writeFile } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
-import { EXPORT_KINDS } from "~/domain/export";
-import { count, plural } from "~/domain/format";
+import { EXPORT_KINDS, leftOutSentences } from "~/domain/export";
+import { plural } from "~/domain/format";
 import { type ExportRequest, FORMAT_NAMES, openExport } from "~/services/export/export";
-import { SPLITS } from "~/domain/split";
+import { exportQuery } from "~/services/export/selection";
+import { catchUpFor } from "~/services/runs/trial-selection";
 import { type CommandSpec, UsageError } from "../command";
+import { filterOf, type FilterOptions, filterOptions } from "../filter-options";
 import { serverOption } from "../remote/api-client";
 import { type PulledExport, pullExport } from "../remote/pull-export";
 import { asPlainText, printNotice } from "../terminal";
 import { writeWhole } from "../write-whole";
 
-type Options = Partial<Omit<ExportRequest, "kind">> & { out?: string; manifest?: string; server?: string };
+type Options = FilterOptions &
+  Partial<Pick<ExportRequest, "format" | "withLabels" | "forExcel">> & {
+    out?: string;
+    manifest?: string;
+    server?: string;
+  };
 
 export default {
   usage: "export <trials|labels|failures>",
   summary: "export trials, final labels or failures",
   example: "readback export labels --run refunds-v2 --out labels.jsonl",
   options: [
-    new Option("--run <name>", "only this run"),
-    new Option("--round <name>", "only the trials of this round"),
-    new Option("--mode <name>", "only the trials with this failure mode"),
-    new Option("--split <side>", "only these tasks").choices(SPLITS),
+    ...filterOptions(),
     new Option("--with-labels", "trials: add every label, on disputed trials too"),
     new Option("--format <format>", "jsonl, unless --out ends in .csv").choices(FORMAT_NAMES),
     new Option("--for-excel", "start a CSV with the mark by which Excel knows UTF-8"),
@@ -34,8 +38,9 @@ export default {
     if (!kind) throw new UsageError(`Export what? Choose ${EXPORT_KINDS.join(", ")}.`);
     const out = options.out === "-" ? undefined : options.out;
     const format = options.format ?? (/\.csv$/i.test(out ?? "") ? "csv" : "jsonl");
-    const { server, project } = options;
-    const request = { ...options, kind, format };
+    const { server, project, withLabels, forExcel } = options;
+    const request = { ...filterOf(options), kind, format, withLabels, forExcel };
+    if (!server) await catchUpFor(await scope(), exportQuery(request));
     const exported = server
       ? await pullExport({ server, project }, request)
       : await openExport(await scope(), request);
@@ -54,7 +59,8 @@ export default {
   },
 } satisfies CommandSpec<Options>;
 
-function summary({ counts, leftOut: { disputed, waiting } }: PulledExport): string {
-  const left = ` Left out for want of a final label: ${count(disputed)} disputed, ${count(waiting)} still being labelled.`;
-  return `Exported ${plural(counts.trials, "trial")}.${disputed + waiting > 0 ? left : ""}`;
+function summary({ counts: { trials, purged }, leftOut }: PulledExport): string {
+  const bare =
+    purged > 0 ? [`${plural(purged, "is", "are")} purged: figures and labels, but no transcript.`] : [];
+  return [`Exported ${plural(trials, "trial")}.`, ...bare, ...leftOutSentences(leftOut)].join(" ");
 }

@@ -5,9 +5,8 @@ import { callApi, type Remote } from "./api-client";
 export type PulledExport = Pick<Export, "chunks" | "manifest" | "counts" | "leftOut">;
 
 /** An export from a server. As with a local one, the rest is known once every chunk has been read. */
-export async function pullExport(remote: Remote, request: ExportRequest): Promise<PulledExport> {
-  const { kind, format, run, round, mode, split, withLabels, forExcel } = request;
-  const query = { format, run, round, mode, split, withLabels, forExcel, withManifest: true };
+export async function pullExport(remote: Remote, { kind, ...request }: ExportRequest): Promise<PulledExport> {
+  const query = { ...request, withManifest: true };
   const response = await callApi(remote, `export/${kind}`, { query });
   let received: Manifest | undefined;
   const brokeOff = new Refusal(

@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { useSearchParams } from "react-router";
 import { plural } from "~/domain/format";
+import { NO_FAMILY } from "~/domain/runs/trial-filter";
 import type { ModePage } from "~/services/modes/mode-pages";
-import { useProjectPath } from "../layout/project-path";
 import { useVisitor } from "../layout/visitor";
 import { SaveForm } from "../saving/save-form";
+import { ExportButton } from "../trials/export-button";
 import { Dialog } from "../ui/dialog";
 import { SelectField, SubmitButton } from "../ui/field";
 import { Page } from "../ui/page";
@@ -86,7 +87,6 @@ function Examples({
   page: ModePage;
   maySplit: boolean;
 }): ReactNode {
-  const path = useProjectPath();
   const [query] = useSearchParams();
   const queue = [...new Set(examples.map(({ trialId }) => trialId))];
   return (
@@ -98,9 +98,14 @@ function Examples({
           {(query.has("run") || query.has("family")) && (
             <PageLink to={`/modes/${mode.id}`}>Show every run and family</PageLink>
           )}
-          <a className="link" href={path(`/data/export/failures?mode=${mode.id}`)} download>
-            Export
-          </a>
+          <ExportButton
+            className="button button-small"
+            filter={{
+              mode: String(mode.id),
+              run: query.get("run") ?? undefined,
+              family: query.has("family") ? query.get("family") || NO_FAMILY : undefined,
+            }}
+          />
         </>
       }
     >

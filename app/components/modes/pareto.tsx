@@ -4,7 +4,7 @@ import type { Estimate } from "~/domain/estimate";
 import { count, decimal, percent, plural, roughly, withInterval } from "~/domain/format";
 import type { ModeCount, ModeReport } from "~/services/reports/mode-report";
 import { CountBar } from "../charts/bar";
-import { useProjectPath } from "../layout/project-path";
+import { ExportButton } from "../trials/export-button";
 import { DataTable } from "../ui/data-table";
 import { Details } from "../ui/details";
 import { EstimateText } from "../ui/figure";
@@ -16,7 +16,6 @@ import { SeverityChip } from "./severity-chip";
 /** Failures per mode, the commonest first. */
 export function Pareto({ report }: { report: ModeReport }): ReactNode {
   const { counts, failures, run, runs, unweightedBecause } = report;
-  const path = useProjectPath();
   if (counts.length === 0 && !run) return null;
   return (
     <Panel
@@ -33,9 +32,11 @@ export function Pareto({ report }: { report: ModeReport }): ReactNode {
               options={[{ id: "", name: "All runs" }, ...runs]}
             />
           )}
-          <a className="link" href={path(`/data/export/failures${run ? `?run=${run.id}` : ""}`)} download>
-            Export the failures
-          </a>
+          <ExportButton
+            className="button button-small"
+            kind="failures"
+            filter={run ? { run: String(run.id) } : {}}
+          />
         </>
       }
     >

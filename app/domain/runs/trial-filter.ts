@@ -1,6 +1,8 @@
-// The trial list's address. Every choice on that page is one of these parameters.
+// The trial list's address, and the names of its choices. The schema is kept apart, so that no page has to load it.
 import { LABEL_NAMES } from "../label";
+import type { Split } from "../split";
 import type { Status } from "../trial";
+import type { TrialFilter } from "./trial-filter-schema";
 
 export const CHOICES = {
   status: {
@@ -12,6 +14,7 @@ export const CHOICES = {
   verdict: { pass: "Pass", fail: "Fail", error: "Error", unscored: "Unscored" },
   label: { ...LABEL_NAMES, disputed: "Disputed", any: "Labelled", none: "Not labelled" },
   suite: { capability: "Capability", regression: "Regression" },
+  split: { dev: "Dev", test: "Test" } satisfies Record<Split, string>,
   show: {
     "claimed-but-failed": "Claimed success but failed",
     overruled: "Grader and people disagree",
@@ -26,21 +29,10 @@ export const CHOICES = {
   },
 };
 
-export const FREE_FILTERS = [
-  "q",
-  "system",
-  "run",
-  "task",
-  "family",
-  "tool",
-  "metadata",
-  "mode",
-  "warning",
-] as const;
+/** As a `family`: the tasks that have none. */
+export const NO_FAMILY = "(none)";
 
-export type TrialFilter = { [Name in keyof typeof CHOICES]?: keyof (typeof CHOICES)[Name] } & {
-  [Name in (typeof FREE_FILTERS)[number]]?: string;
-};
+export type { TrialFilter };
 
 export function filterQuery(filter: TrialFilter & { page?: number }): string {
   const given = Object.entries(filter).filter(([, value]) => value !== undefined && value !== "");

@@ -13,6 +13,7 @@ export interface ExportItem {
   /** The main grader's. */
   verdict: PassOrFail | null;
   split: string;
+  purged: boolean;
   /** Absent for a trial with no label. */
   review?: ReviewRecord & {
     final: LabelValue | null;

@@ -1,22 +1,21 @@
 import { z } from "zod";
 import { EXPORT_KINDS } from "~/domain/export";
-import { SPLITS } from "~/domain/split";
+import { trialFilterSchema } from "~/domain/runs/trial-filter-schema";
 import { endpoint, operation } from "~/server/api/endpoint";
-import { runName } from "~/server/api/fields";
+import { awaitSelection } from "~/server/api/with-facts";
 import { streamDownload } from "~/server/downloads";
 import { type Export, FORMAT_NAMES, openExport } from "~/services/export/export";
+import { exportQuery } from "~/services/export/selection";
 
 export const loader = endpoint({
   GET: operation({
     summary: "Export trials, final labels or failures",
-    description: "It leaves out the trials that the token's person owes.",
+    description:
+      "It takes the filters of the list of trials, and leaves out the trials that the token's person owes.",
     query: z.object({
       kind: z.enum(EXPORT_KINDS),
       format: z.enum(FORMAT_NAMES).default("jsonl"),
-      run: runName.optional(),
-      round: z.string().optional(),
-      mode: z.string().optional(),
-      split: z.enum(SPLITS).optional(),
+      ...trialFilterSchema.shape,
       withLabels: z.stringbool().optional().describe("For trials: add every label"),
       forExcel: z.stringbool().optional().describe("Start a CSV with the mark by which Excel knows UTF-8"),
       withManifest: z
@@ -26,6 +25,7 @@ export const loader = endpoint({
     }),
     returns: "The file, streamed",
     async run({ scope, query }) {
+      await awaitSelection(scope, exportQuery(query));
       const exported = await openExport(scope, query);
       if (!query.withManifest) return streamDownload(exported);
       return streamDownload({

@@ -3,23 +3,26 @@ import { join } from "node:path";
 import { z } from "zod";
 import { LABEL_VALUES } from "~/domain/label";
 import { Refusal } from "~/domain/refusal";
+import { trialFilterSchema } from "~/domain/runs/trial-filter-schema";
 import { parsePassRule } from "~/domain/scores";
 import { STATUSES } from "~/domain/trial";
 import { endpoint, operation } from "~/server/api/endpoint";
 import { failingOnProblems } from "~/server/api/errors";
-import { fileName, pageOf, pageQuery, pageSchema, problemFields, runName } from "~/server/api/fields";
+import { fileName, pageQuery, pageSchema, problemFields, runName } from "~/server/api/fields";
+import { awaitSelection } from "~/server/api/with-facts";
 import { limitedBody } from "~/server/read-input";
 import { runJob } from "~/server/run-job";
 import { discardUpload, MAX_UPLOAD_BYTES, receiveFile, uploadedFiles } from "~/services/import/uploads";
 import { trialsAfter } from "~/services/runs/trial-list";
+import { isPartial } from "~/services/runs/trial-selection";
 
 export const loader = endpoint({
   GET: operation({
-    summary: "List or search trials, in the order of import",
+    summary: "List or search trials, in the order of import unless sorted",
     query: z.object({
-      run: runName.optional(),
-      q: z.string().max(1000).optional().describe("Words that its transcript or notes must all hold"),
+      ...trialFilterSchema.shape,
       ...pageQuery,
+      withTotal: z.stringbool().optional().describe("Count every match, once new trials have been read"),
     }),
     returns: pageSchema(
       z.object({
@@ -28,6 +31,8 @@ export const loader = endpoint({
         task: z.string(),
         trial: z.int(),
         status: z.enum(STATUSES),
+        steps: z.int(),
+        purged: z.boolean(),
         visibility: z.enum(["blind", "open"]),
         answer: z
           .looseObject({ outcome: z.string(), final: z.enum(LABEL_VALUES).nullable() })
@@ -35,11 +40,14 @@ export const loader = endpoint({
           .describe("Null while the token's person owes a label on it"),
       }),
     ).extend({
-      partial: z.boolean().describe("New trials are still being indexed, so a search may miss them"),
+      total: z.int().optional(),
+      withheld: z.int().describe("Owed trials that a filter on answers did not consider"),
+      partial: z.boolean().describe("New trials are still being read, so a search or filter may miss them"),
     }),
-    async run({ scope, query }) {
-      const { trials, partial } = await trialsAfter(scope, query, query.cursor, query.limit + 1);
-      return { ...pageOf(trials, query), partial };
+    async run({ scope, query: { cursor, limit, withTotal, ...filter } }) {
+      if (withTotal) await awaitSelection(scope, filter);
+      const partial = await isPartial(scope, filter);
+      return { ...(await trialsAfter(scope, filter, { cursor, limit, withTotal })), partial };
     },
   }),
   POST: operation({

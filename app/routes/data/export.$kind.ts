@@ -1,24 +1,22 @@
 import { z } from "zod";
 import { EXPORT_KINDS } from "~/domain/export";
-import { SPLITS } from "~/domain/split";
+import { addressedQuery, trialFilterSchema } from "~/domain/runs/trial-filter-schema";
+import { awaitSelection } from "~/server/api/with-facts";
 import { attachment, streamDownload } from "~/server/downloads";
 import { queryLoader } from "~/server/handlers";
 import { exportManifest, FORMAT_NAMES, openExport } from "~/services/export/export";
+import { exportQuery } from "~/services/export/selection";
 
-const id = z.coerce.number().int().optional();
-const schema = z.object({
+const schema = trialFilterSchema.extend({
   kind: z.enum(EXPORT_KINDS),
   format: z.enum(FORMAT_NAMES).default("jsonl"),
-  run: id,
-  round: id,
-  mode: id,
-  split: z.enum(SPLITS).optional(),
   withLabels: z.stringbool().optional(),
   manifest: z.stringbool().optional(),
 });
 
 export const loader = queryLoader(schema, async ({ scope, query }) => {
-  const request = { ...query, forExcel: true };
+  const request = { ...query, ...addressedQuery(query), forExcel: true };
+  await awaitSelection(scope, exportQuery(request));
   if (request.manifest)
     return Response.json(await exportManifest(scope, request), {
       headers: attachment(`${request.kind}.manifest.json`),

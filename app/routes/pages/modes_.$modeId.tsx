@@ -1,24 +1,35 @@
 import type { ReactNode } from "react";
-import { redirect, useLoaderData } from "react-router";
+import { redirect, replace, useLoaderData } from "react-router";
 import { z } from "zod";
 import { ModeDetail } from "~/components/modes/mode-detail";
-import { projectPath } from "~/domain/addresses";
+import { IGNORED, projectPath } from "~/domain/addresses";
 import { modeDetailsSchema } from "~/domain/modes/details-schema";
 import { pageNumber } from "~/domain/paging";
+import { Refusal } from "~/domain/refusal";
 import { projectAction, projectLoader } from "~/server/handlers";
 import { seenSchema } from "~/server/saving";
 import { sortNotes } from "~/services/modes/board";
 import { modePage } from "~/services/modes/mode-pages";
-import { requireMode } from "~/services/visibility/modes";
+import { requireRun } from "~/services/trials/runs";
+import { modeOrSuccessor, requireMode } from "~/services/visibility/modes";
 import { editMode, mergeModes, retireMode, splitMode } from "~/services/modes/taxonomy";
 
-export const loader = projectLoader(({ scope, params, url: { searchParams } }) =>
-  modePage(scope, Number(params.modeId), {
-    runId: Number(searchParams.get("run")) || undefined,
+export const loader = projectLoader(async ({ scope, params, url: { search, searchParams } }) => {
+  // Back can lead here after a merge or a retirement.
+  const mode = await modeOrSuccessor(scope, Number(params.modeId)).catch((error: unknown) => {
+    throw error instanceof Refusal
+      ? replace(projectPath(scope.project.name, `/modes/list?${IGNORED}=mode`))
+      : error;
+  });
+  if (mode.id !== Number(params.modeId))
+    throw replace(projectPath(scope.project.name, `/modes/${mode.id}${search}`));
+  const run = searchParams.get("run");
+  return modePage(scope, mode.id, {
+    runId: run ? (await requireRun(scope, Number(run))).id : undefined,
     family: searchParams.get("family") ?? undefined,
     page: pageNumber(searchParams),
-  }),
-);
+  });
+});
 
 const schema = z.discriminatedUnion("intent", [
   modeDetailsSchema.extend({ intent: z.literal("edit"), seen: seenSchema }),

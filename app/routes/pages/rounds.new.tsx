@@ -4,6 +4,8 @@ import { z } from "zod";
 import { NewRoundForm } from "~/components/rounds/new-round-form";
 import { projectPath } from "~/domain/addresses";
 import { SAMPLES } from "~/domain/rounds/design";
+import { addressedQuery, parseFilter } from "~/domain/runs/trial-filter-schema";
+import { awaitSelection } from "~/server/api/with-facts";
 import { projectAction, projectLoader } from "~/server/handlers";
 import { startRound } from "~/server/start-round";
 import { roundOptions } from "~/services/rounds/create-round";
@@ -12,6 +14,7 @@ import { selectedTrialIds } from "~/services/runs/trial-list";
 export const loader = projectLoader(async ({ scope, url: { searchParams: query } }) => {
   // The picked trials come as `trials=1.2.3`, or as a list's filters in `selection`.
   const selection = query.get("selection");
+  if (selection) await awaitSelection(scope, addressedQuery(parseFilter(new URLSearchParams(selection))));
   const picked =
     query.get("trials")?.split(".").map(Number).filter(Number.isSafeInteger) ??
     (selection === null ? null : await selectedTrialIds(scope, new URLSearchParams(selection)));

@@ -1,4 +1,6 @@
+import type { TrialQuery } from "~/domain/runs/trial-filter-schema";
 import { runsLackingFacts } from "~/services/evidence/facts";
+import { isPartial } from "~/services/runs/trial-selection";
 import type { Scope } from "~/services/scope";
 import { listRuns, requireRun, type Run } from "~/services/trials/runs";
 import { runJob } from "../run-job";
@@ -14,4 +16,9 @@ export async function runWithFacts(scope: Scope, name: string): Promise<Run> {
   const run = await requireRun(scope, name);
   await awaitFacts(scope, [run]);
   return run;
+}
+
+/** For an answer that must hold every trial that the filter selects. */
+export async function awaitSelection(scope: Scope, query: TrialQuery): Promise<void> {
+  if (await isPartial(scope, query)) await runJob("catchUpFor", scope, query);
 }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { pick } from "es-toolkit";
-import type { ExportKind } from "~/domain/export";
+import type { ExportKind, LeftOut } from "~/domain/export";
 import type { LabelValue } from "~/domain/label";
 import { Refusal } from "~/domain/refusal";
+import { FILTER_NAMES, type TrialQuery } from "~/domain/runs/trial-filter-schema";
 import type { ExportItem, Writer } from "~/exporters/records/format";
 import { EXPORT_FORMATS, type ExportFormatName } from "~/exporters/records/registry";
 import { currentRubric, type Rubric } from "../projects/rubric";
@@ -10,7 +11,7 @@ import { humanAgreement, type HumanAgreement } from "../rounds/agreement";
 import type { Scope } from "../scope";
 import { visibleModes } from "../visibility/modes";
 import { briefItems, wholeItems } from "./items";
-import { type ExportFilter, type Selection, selectTrials } from "./selection";
+import { type ExportFilter, type Exported, selectTrials } from "./selection";
 
 export const FORMAT_NAMES = Object.keys(EXPORT_FORMATS) as ExportFormatName[];
 
@@ -28,6 +29,8 @@ export interface ExportCounts extends Record<LabelValue, number> {
   test: number;
   /** Trials with a label that no person gave. */
   simulated: number;
+  /** Trials without their transcript and state. */
+  purged: number;
 }
 
 export interface Manifest {
@@ -35,12 +38,12 @@ export interface Manifest {
   format: ExportFormatName;
   project: string;
   runs: string[];
-  filter: Pick<ExportFilter, "round" | "mode" | "split">;
+  filter: TrialQuery;
   exportedAt: string;
   /** Of the exported file's bytes. */
   sha256: string;
   counts: ExportCounts;
-  leftOut: Selection["leftOut"];
+  leftOut: LeftOut;
   /** Between blind labels in these runs, disputed trials included. */
   agreement: HumanAgreement;
   rubric: Rubric;
@@ -55,7 +58,7 @@ export interface Export {
   /** These two are complete once every chunk has been read. */
   counts: ExportCounts;
   manifest(): Promise<Manifest>;
-  leftOut: Selection["leftOut"];
+  leftOut: LeftOut;
 }
 
 /** For a person, it leaves out what they owe. */
@@ -70,18 +73,18 @@ export async function exportManifest(scope: Scope, request: ExportRequest): Prom
   return exported.manifest();
 }
 
-function plan(scope: Scope, request: ExportRequest): Promise<Selection> {
+function plan(scope: Scope, request: ExportRequest): Promise<Exported> {
   const { kinds } = EXPORT_FORMATS[request.format];
   if (!kinds.includes(request.kind))
     throw new Refusal(`The format ${request.format} is for exporting ${kinds.join(" or ")}.`);
   return selectTrials(scope, request);
 }
 
-function exportOf(scope: Scope, request: ExportRequest, selection: Selection): Export {
-  const { kind, format, round, mode, split } = request;
+function exportOf(scope: Scope, request: ExportRequest, selection: Exported): Export {
+  const { kind, format, split } = request;
   const { runs, leftOut, mostReviewers } = selection;
   const { extension } = EXPORT_FORMATS[format];
-  const counts = { trials: 0, pass: 0, fail: 0, unsure: 0, dev: 0, test: 0, simulated: 0 };
+  const counts = { trials: 0, pass: 0, fail: 0, unsure: 0, dev: 0, test: 0, simulated: 0, purged: 0 };
   const hash = createHash("sha256");
 
   async function* written<Item extends ExportItem>(
@@ -137,7 +140,7 @@ function exportOf(scope: Scope, request: ExportRequest, selection: Selection): E
       format,
       project: scope.project.name,
       runs: runs.map(({ name }) => name),
-      filter: { round, mode, split },
+      filter: pick(request, FILTER_NAMES),
       exportedAt: new Date().toISOString(),
       sha256: hash.copy().digest("hex"),
       counts,
@@ -153,7 +156,8 @@ async function* mapped<From, To>(items: AsyncIterable<From>, change: (item: From
   for await (const item of items) yield change(item);
 }
 
-function tally(counts: ExportCounts, { split, review }: ExportItem): void {
+function tally(counts: ExportCounts, { split, review, purged }: ExportItem): void {
+  if (purged) counts.purged++;
   counts.trials++;
   counts[split === "dev" ? "dev" : "test"]++;
   if (review?.final) counts[review.final]++;

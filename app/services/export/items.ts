@@ -7,6 +7,7 @@ import type { Evidence } from "~/domain/evidence/types";
 import type { SampleDesign, Sampling, StepNoteRecord } from "~/domain/export";
 import { groupBy } from "~/domain/group-by";
 import { trialIdsOf } from "~/domain/ids";
+import type { TrialQuery } from "~/domain/runs/trial-filter-schema";
 import { taskSplit } from "~/domain/split";
 import { byName } from "~/domain/text";
 import type { ExportItem, WholeItem } from "~/exporters/records/format";
@@ -23,31 +24,36 @@ import { carriedRecords, labelledTwice, partlyCarried } from "../sampling/carrie
 import { formedBy, runSample } from "../sampling/run-sample";
 import { isCarried } from "../sampling/sample";
 import type { Scope } from "../scope";
-import { loadTrials } from "../trials/load-trials";
+import { loadTrials, purgedAmong } from "../trials/load-trials";
 import type { Run } from "../trials/runs";
 import { trialRows } from "../trials/trial-row";
 import { reviewsOf, visibleVerdicts } from "../visibility/answers";
 import { loadSight, notOwed } from "../visibility/sight";
-import { asksForWholeRuns, type ExportFilter, type Selection } from "./selection";
+import { type Exported, type ExportFilter, isNarrowed } from "./selection";
+
+/** Filters that cannot favour the trials on which people agreed. */
+const BLIND_TO_ANSWERS: (keyof TrialQuery)[] = ["round", "split", "since", "task", "family", "suite"];
 
 type Weighed = { weight: number | null; sampling: Sampling };
 
 export async function* briefItems(
   scope: Scope,
-  { kind, withLabels, mode, split: wanted }: ExportFilter,
-  selection: Selection,
+  filter: ExportFilter,
+  selection: Exported,
 ): AsyncGenerator<Map<number, ExportItem>> {
+  const { kind, withLabels } = filter;
   const { runs, trialIds } = selection;
   const { db } = scope.store;
   const labelled = kind !== "trials" || withLabels;
   const runById = new Map(runs.map((run) => [run.id, run]));
   const sight = await loadSight(scope);
   const [weights, designs] = [new Map<number, Weighed>(), new Map<number, SampleDesign>()];
+  const byAnswer = kind === "failures" || isNarrowed(filter, BLIND_TO_ANSWERS);
   for (const run of labelled ? runs : []) {
     const { weighed, design } = await exportedSample(scope, run, kind === "trials");
     for (const [id, each] of weighed) weights.set(id, each);
-    const mayBeWhole = kind !== "failures" && mode === undefined && !wanted && !sight.owesInRun(run.id);
-    const compared = await comparedIn(scope, run, selection, kind === "failures" || mode !== undefined);
+    const mayBeWhole = kind !== "failures" && !isNarrowed(filter, ["round"]) && !sight.owesInRun(run.id);
+    const compared = await comparedIn(scope, run, selection, byAnswer);
     const told = { ...(mayBeWhole && design), ...(compared > 0 && { compared }) };
     if (Object.keys(told).length > 0) designs.set(run.id, told);
   }
@@ -66,19 +72,19 @@ export async function* briefItems(
       .where(inArray(trials.id, ids));
     const rowById = new Map(rows.map((row) => [row.id, row]));
     const reviews = await reviewsOf(scope, labelled ? ids : []);
+    const purged = await purgedAmong(db, ids);
     const items = new Map<number, ExportItem>();
     for (const id of ids) {
       const row = rowById.get(id);
       const run = row && runById.get(row.runId);
       if (!row || !run) continue;
-      const split = taskSplit(row.task);
-      if (wanted && split !== wanted) continue;
       const item: ExportItem = {
         run: run.name,
         task: row.task,
         number: row.number,
         verdict: row.verdict,
-        split,
+        split: taskSplit(row.task),
+        purged: purged.has(id),
       };
       const decided = reviews.get(id);
       if (decided) {
@@ -106,14 +112,14 @@ export async function* briefItems(
 export async function* wholeItems(
   scope: Scope,
   filter: ExportFilter,
-  selection: Selection,
+  selection: Exported,
 ): AsyncGenerator<WholeItem> {
   const { db } = scope.store;
   const sight = await loadSight(scope);
   const rulesOf = new Map<number, EvidenceRules>();
   for (const run of selection.runs) rulesOf.set(run.id, (await runRules(db, run)).rules);
   // Beside a part of a run, its schedule would count the trials left out as missing.
-  const isWhole = asksForWholeRuns(filter) && !filter.split;
+  const isWhole = filter.kind === "trials" && !isNarrowed(filter);
   const schedules = new Map(
     selection.runs.filter(({ id }) => isWhole && !sight.owesInRun(id)).map((run) => [run.id, run.schedule]),
   );
@@ -195,7 +201,7 @@ async function exportedSample(
 async function comparedIn(
   scope: Scope,
   run: Run,
-  { trialIds, leftOut }: Selection,
+  { trialIds, leftOut }: Exported,
   byAnswer: boolean,
 ): Promise<number> {
   const { db } = scope.store;

@@ -1,98 +1,100 @@
-// Which trials an export holds, and which it leaves out.
-import { and, count, eq, inArray, isNotNull, max, type SQL } from "drizzle-orm";
-import type { ExportKind } from "~/domain/export";
+// Which of the selected trials an export holds, and which it leaves out.
+import { and, count, desc, eq, inArray, isNotNull, max } from "drizzle-orm";
+import { pick } from "es-toolkit";
+import type { ExportKind, LeftOut } from "~/domain/export";
+import { idsOf } from "~/domain/ids";
 import { Refusal } from "~/domain/refusal";
-import type { Split } from "~/domain/split";
+import { FILTER_NAMES, type TrialQuery } from "~/domain/runs/trial-filter-schema";
 import { finals, standings } from "~db/schema/labels";
-import { tags } from "~db/schema/modes";
-import { assignments } from "~db/schema/rounds";
 import { trials } from "~db/schema/trials";
-import { requireRound } from "../rounds/find-round";
+import { inOrder } from "~db/store/queries";
+import { selectionOf, sortedBy, wholeCondition } from "../runs/trial-selection";
 import type { Scope } from "../scope";
-import { listRuns, requireRun, type Run } from "../trials/runs";
-import { requireMode } from "../visibility/modes";
-import { loadSight, notOwed } from "../visibility/sight";
+import type { Run } from "../trials/runs";
+import { loadSight } from "../visibility/sight";
 
-/** Names, as commands give them, or ids, as addresses do. */
-export interface ExportFilter {
+export interface ExportFilter extends TrialQuery {
   kind: ExportKind;
-  run?: string | number;
-  round?: string | number;
-  mode?: string | number;
-  split?: Split;
   /** For `trials`: add every label, on disputed trials too. */
   withLabels?: boolean;
 }
 
-export interface Selection {
+export interface Exported {
+  /** Oldest first. */
   runs: Run[];
-  /** Labelled trials come in the order in which they were read, so that an import replays it. */
+  /** Unless they are sorted, labelled trials come in the order in which they were read, so that an import replays it. */
   trialIds: number[];
-  leftOut: { disputed: number; waiting: number; owedByYou: number };
+  leftOut: LeftOut;
   mostReviewers: number;
 }
 
-export function asksForWholeRuns({ kind, round, mode }: ExportFilter): boolean {
-  return kind === "trials" && round === undefined && mode === undefined;
+/** Whether any filter but these takes trials out of a run. */
+export function isNarrowed(filter: TrialQuery, but: (keyof TrialQuery)[] = []): boolean {
+  const others = new Set(["run", "archived", "system", "sort", ...but]);
+  return FILTER_NAMES.some((name) => !others.has(name) && filter[name] !== undefined);
 }
 
-export async function selectTrials(scope: Scope, filter: ExportFilter): Promise<Selection> {
-  const { db } = scope.store;
-  const runs =
-    filter.run === undefined ? (await listRuns(scope)).reverse() : [await requireRun(scope, filter.run)];
-  if (runs.length === 0) throw new Refusal("Nothing has been imported yet.", "not-found");
-  const runIds = runs.map(({ id }) => id);
-  const table =
-    filter.kind === "trials"
-      ? { id: trials.id, runId: trials.runId }
-      : { id: finals.trialId, runId: finals.runId };
-  const conditions: SQL[] = [inArray(table.runId, runIds)];
-  if (filter.round !== undefined) {
-    const round = await requireRound(scope, filter.round);
-    conditions.push(
-      inArray(
-        table.id,
-        db.select({ id: assignments.trialId }).from(assignments).where(eq(assignments.roundId, round.id)),
-      ),
-    );
-  }
-  const owedByYou = (await loadSight(scope)).countOwed(runIds);
-  conditions.push(notOwed(scope, table.id));
-  if (filter.mode !== undefined) {
-    const mode = await requireMode(scope, filter.mode);
-    conditions.push(
-      inArray(table.id, db.select({ id: tags.trialId }).from(tags).where(eq(tags.modeId, mode.id))),
-    );
-  }
-  const mostReviewers =
-    filter.kind !== "trials" || filter.withLabels ? await countReviewers(scope, runIds) : 0;
+/** An export of everything leaves no run behind, and an archived run's labels still count. */
+export function exportQuery(filter: ExportFilter): TrialQuery {
+  const query = pick(filter, FILTER_NAMES);
+  const takesArchived = filter.kind !== "trials" || !isNarrowed(filter, ["split"]);
+  return takesArchived ? { ...query, archived: query.archived ?? true } : query;
+}
 
-  if (filter.kind === "trials") {
-    const rows = await db
-      .select({ id: trials.id })
-      .from(trials)
-      .where(and(...conditions))
-      .orderBy(trials.runId, trials.id);
-    return {
-      runs,
-      trialIds: rows.map(({ id }) => id),
-      leftOut: { disputed: 0, waiting: 0, owedByYou },
-      mostReviewers,
-    };
-  }
-  const rows = await db
-    .select({ id: finals.trialId, state: finals.state, verdict: finals.verdict })
-    .from(finals)
-    .where(and(...conditions))
-    .orderBy(finals.firstLabelId);
-  const inState = (wanted: string): number => rows.filter(({ state }) => state === wanted).length;
+export async function selectTrials(scope: Scope, filter: ExportFilter): Promise<Exported> {
+  const { db } = scope.store;
+  const { kind, sort, withLabels } = filter;
+  const sight = await loadSight(scope);
+  const selection = await selectionOf(scope, exportQuery(filter), sight);
+  const runs = selection.runs.toReversed();
+  if (runs.length + selection.archived.length === 0)
+    throw new Refusal("Nothing has been imported yet.", "not-found");
+  const where = await wholeCondition(scope, selection);
+  const sorted = sort ? [desc(sortedBy(sort))] : [];
+  const rows: { id: number; state?: string; verdict?: string | null }[] =
+    kind === "trials"
+      ? await db
+          .select({ id: trials.id })
+          .from(trials)
+          .where(where)
+          .orderBy(...sorted, trials.runId, trials.id)
+      : await db
+          .select({ id: finals.trialId, state: finals.state, verdict: finals.verdict })
+          .from(finals)
+          .innerJoin(trials, inOrder(eq(trials.id, finals.trialId)))
+          .where(and(inArray(finals.runId, idsOf(runs)), where))
+          .orderBy(...sorted, finals.firstLabelId);
+  const open = rows.filter(({ id }) => !sight.owes(id));
+  const inState = (wanted: string): number => open.filter(({ state }) => state === wanted).length;
   return {
     runs,
-    trialIds: rows
-      .filter(({ verdict }) => (filter.kind === "failures" ? verdict === "fail" : verdict !== null))
-      .map(({ id }) => id),
-    leftOut: { disputed: inState("disputed"), waiting: inState("waiting"), owedByYou },
-    mostReviewers,
+    trialIds: idsOf(
+      open.filter(({ verdict }) => (kind === "failures" ? verdict === "fail" : verdict !== null)),
+    ),
+    leftOut: {
+      disputed: inState("disputed"),
+      waiting: inState("waiting"),
+      // Where the choice rests on answers, how many of the owed trials it would have taken is an answer too.
+      owedByYou:
+        kind === "trials" && !selection.byAnswers ? rows.length - open.length : sight.countOwed(idsOf(runs)),
+    },
+    mostReviewers: kind !== "trials" || withLabels ? await countReviewers(scope, idsOf(runs)) : 0,
+  };
+}
+
+/** What each kind of export of this selection would hold. */
+export async function exportSizes(
+  scope: Scope,
+  query: TrialQuery,
+): Promise<Record<ExportKind, { trials: number; leftOut: LeftOut }>> {
+  const sizeOf = async (kind: ExportKind): Promise<{ trials: number; leftOut: LeftOut }> => {
+    const { trialIds, leftOut } = await selectTrials(scope, { ...query, sort: undefined, kind });
+    return { trials: trialIds.length, leftOut };
+  };
+  return {
+    trials: await sizeOf("trials"),
+    labels: await sizeOf("labels"),
+    failures: await sizeOf("failures"),
   };
 }
 

@@ -1,46 +1,17 @@
 // A project's rounds, their assignments, and how far each has come.
-import { and, type Column, count, countDistinct, desc, eq, inArray, isNull, type SQL } from "drizzle-orm";
+import { and, type Column, count, countDistinct, eq, inArray, isNull, type SQL } from "drizzle-orm";
 import { groupBy } from "~/domain/group-by";
-import { Refusal } from "~/domain/refusal";
 import { people } from "~db/schema/projects";
 import { assignments, rounds } from "~db/schema/rounds";
 import { runs } from "~db/schema/trials";
 import type { Db } from "~db/store/store";
 import { whyCannotLabel } from "../accounts/members";
 import { authorId, type Scope } from "../scope";
+import { projectRounds, requireRound, type Round } from "../trials/rounds";
 import { listRuns, requireRun } from "../trials/runs";
 
-export type Round = typeof rounds.$inferSelect;
+export { projectRounds, requireRound, type Round };
 export type Assignment = typeof assignments.$inferSelect;
-
-const NAMES_IN_ADVICE = 10;
-
-/** Newest first. */
-export function projectRounds({ store, project }: Scope, db: Db = store.db): Promise<Round[]> {
-  return db
-    .select()
-    .from(rounds)
-    .where(and(eq(rounds.projectId, project.id), isNull(rounds.removedAt)))
-    .orderBy(desc(rounds.id));
-}
-
-/** By name, as commands give it, or by id, as addresses do. */
-export async function requireRound(
-  scope: Scope,
-  nameOrId: string | number,
-  db: Db = scope.store.db,
-): Promise<Round> {
-  const all = await projectRounds(scope, db);
-  const round = all.find(({ id, name }) => id === nameOrId || name === nameOrId);
-  if (round) return round;
-  const known = all.slice(0, NAMES_IN_ADVICE).map(({ name }) => name);
-  const advice =
-    known.length > 0 ? `The latest rounds are: ${known.join(", ")}.` : "No round has been started.";
-  throw new Refusal(
-    `There is no round "${nameOrId}" in project "${scope.project.name}". ${advice}`,
-    "not-found",
-  );
-}
 
 /** Those that have not been handed on, in reading order. */
 export function assignmentsOf(db: Db, roundId: number): Promise<Assignment[]> {

@@ -1,21 +1,28 @@
-// The trial list: one page of the trials that a filter and a search select.
-import { and, asc, count, desc, gt, inArray, sql, type SQL } from "drizzle-orm";
+// Lists of the trials that a filter selects: a page for people, and a walk for scripts.
+import { and, asc, count, desc, eq, gt, inArray, lt, or, sql, type SQL } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
+import { idsOf } from "~/domain/ids";
 import { pageNumber } from "~/domain/paging";
 import { Refusal } from "~/domain/refusal";
-import type { TrialFilter } from "~/domain/runs/trial-filter";
+import {
+  addressedQuery,
+  parseFilter,
+  type TrialFilter,
+  type TrialQuery,
+} from "~/domain/runs/trial-filter-schema";
+import { finals } from "~db/schema/labels";
 import { trials } from "~db/schema/trials";
+import { among, countWhere } from "~db/store/queries";
 import type { Db } from "~db/store/store";
-import { runsLackingFacts } from "../evidence/facts";
 import type { Scope } from "../scope";
-import { type Excerpt, excerptOf } from "../search/excerpt";
-import { withPhrases } from "../search/phrases";
-import { loadTrials } from "../trials/load-trials";
-import { requireRun } from "../trials/runs";
+import { type Excerpt, excerptsOf } from "../search/excerpt";
+import { type TrialSearch, withPhrases, withWords } from "../search/find-trials";
+import { loadTrials, purgedAmong } from "../trials/load-trials";
 import { type TrialRow, trialRows } from "../trials/trial-row";
 import { type Result, resultsOf } from "../visibility/answers";
+import { modeOrSuccessor } from "../visibility/modes";
 import { loadSight, runSight } from "../visibility/sight";
-import { parseFilter, searchIds, type Selection, selectionOf } from "./trial-selection";
+import { isPartial, type Selection, selectionOf, sortedBy, wholeCondition } from "./trial-selection";
 
 const PAGE_SIZE = 50;
 /** Counting stops here, so that the first page of a million matches is as quick as that of a few. */
@@ -27,9 +34,8 @@ type Shown =
 export interface ListedTrial extends Pick<TrialRow, Shown>, Result {
   /** Null while a label is owed, because a run's name often holds the model's. */
   run: { id: number; name: string } | null;
-  excerpt: Excerpt | null;
-  /** The search matched one of its notes. */
-  inNote: boolean;
+  purged: boolean;
+  excerpts: Excerpt[];
 }
 
 export interface TrialList {
@@ -49,37 +55,50 @@ export interface TrialList {
   /** The filter rests on answers, so it left out the trials that are owed. */
   byAnswers: boolean;
   owes: boolean;
+  /** Of all that match. Null when they were not all counted, or a label is owed among them. */
+  judged: { scored: number; failed: number; read: number } | null;
+  /** How many archived runs it leaves out. */
+  archivedRuns: number;
+  /** How many purged runs the search could not read, but for their notes. */
+  purgedRuns: number;
 }
 
-interface Found extends Pick<TrialList, "total" | "more" | "partial" | "unsorted" | "readOnlyFirst"> {
+interface Found extends Pick<TrialList, "total" | "more" | "unsorted" | "readOnlyFirst"> {
   ids: number[];
+  /** Every match, as a condition; it counts only when there are no more than `total`. */
+  all: SQL | undefined;
 }
 
-/** `query` holds the parameters of `TrialFilter`, and `page`. */
-export async function listTrials(scope: Scope, query: URLSearchParams): Promise<TrialList> {
+/** `address` holds the parameters of `TrialFilter`, and `page`. */
+export async function listTrials(scope: Scope, address: URLSearchParams): Promise<TrialList> {
   const { db } = scope.store;
-  const filter = parseFilter(query);
-  const page = pageNumber(query);
+  const filter = parseFilter(address);
+  const query = addressedQuery(filter);
+  const page = pageNumber(address);
+  const offset = (page - 1) * PAGE_SIZE;
   const sight = await loadSight(scope);
-  const selection = await selectionOf(scope, filter, sight);
-  const runIds = selection.runs.map(({ id }) => id);
-  const { ids, ...found } = await (selection.search ? searched : filtered)(
-    scope,
-    selection,
-    filter,
-    (page - 1) * PAGE_SIZE,
-  );
-  const readsFacts =
-    filter.warning !== undefined || (filter.show !== undefined && filter.show !== "overruled");
+  // Asked first, since the work may end while the list is being made.
+  const partial = await isPartial(scope, query);
+  const selection = await selectionOf(scope, query, sight);
+  const { runs, search, byAnswers } = selection;
+  const { ids, all, ...found } = await (search
+    ? searched(scope, selection, search, filter, offset)
+    : filtered(db, selection, filter, offset));
 
   const rows = await trialRows(scope, ids);
   const resultOf = await resultsOf(db, sight, rows);
-  const excerpts = new Map<number, Excerpt | null>();
-  for await (const { row, trial } of loadTrials(db, selection.words.length > 0 ? rows : []))
-    excerpts.set(row.id, excerptOf(trial.steps, filter.q ?? "", selection.words));
-  const inNotes = new Set(selection.search?.inNotes);
+  const purged = await purgedAmong(db, ids);
+  const owes = runSight(sight, ...idsOf(runs)) === "owes";
+  const excerpts = new Map<number, Excerpt[]>();
+  if (search?.search.words.length)
+    for await (const { row, trial } of loadTrials(db, rows))
+      excerpts.set(row.id, excerptsOf(search.search, trial.steps, search.notes.get(row.id)?.texts ?? []));
   return {
-    filter,
+    filter: {
+      ...filter,
+      ...(query.run !== undefined && { run: String(runs[0]?.id) }),
+      ...(query.mode !== undefined && { mode: String((await modeOrSuccessor(scope, query.mode)).id) }),
+    },
     trials: rows.map((row) => {
       const { id, task, number, title, family, status, steps, turns, tokens, usd, seconds } = row;
       const shown = { id, task, number, title, family, status, steps, turns, tokens, usd, seconds };
@@ -87,41 +106,50 @@ export async function listTrials(scope: Scope, query: URLSearchParams): Promise<
         ...shown,
         ...resultOf(row),
         run: sight.owes(row.id) ? null : { id: row.runId, name: row.run },
-        excerpt: excerpts.get(id) ?? null,
-        inNote: inNotes.has(id),
+        purged: purged.has(id),
+        excerpts: excerpts.get(id) ?? [],
       };
     }),
     page,
     pageSize: PAGE_SIZE,
     ...found,
-    partial: found.partial || (readsFacts && (await runsLackingFacts(db, runIds)).length > 0),
-    byAnswers: selection.byAnswers || filter.warning !== undefined,
-    owes: runSight(sight, ...runIds) === "owes",
+    partial,
+    byAnswers,
+    owes,
+    judged: owes || found.more || found.total > COUNTED.filter ? null : await judgedAmong(db, all),
+    archivedRuns: selection.archived.length,
+    purgedRuns: search ? runs.filter(({ purgedAt }) => purgedAt !== null).length : 0,
   };
 }
 
+async function judgedAmong(db: Db, where: SQL | undefined): Promise<TrialList["judged"]> {
+  const [counted = null] = await db
+    .select({
+      scored: count(trials.verdict),
+      failed: countWhere(eq(trials.verdict, "fail")),
+      read: countWhere(sql`exists (select 1 from ${finals} where ${eq(finals.trialId, trials.id)})`),
+    })
+    .from(trials)
+    .where(where);
+  return counted;
+}
+
 /** Every trial that the list holds, on all of its pages, in ascending order. */
-export async function selectedTrialIds(scope: Scope, query: URLSearchParams): Promise<number[]> {
-  const selection = await selectionOf(scope, parseFilter(query), await loadSight(scope));
-  if (!selection.search) return idsWhere(scope.store.db, selection.where, [asc(trials.id)]);
-  const { ids, partial } = await searchIds(scope.store, selection, false, Infinity);
-  if (partial)
+export async function selectedTrialIds(scope: Scope, address: URLSearchParams): Promise<number[]> {
+  const query = addressedQuery(parseFilter(address));
+  if (await isPartial(scope, query))
     throw new Refusal(
       "Some transcripts are still being read, so this selection is not complete. Try again shortly.",
       "unavailable",
     );
-  return withPhrases(scope, ids, selection, Infinity);
+  const selection = await selectionOf(scope, query, await loadSight(scope));
+  return idsWhere(scope.store.db, await wholeCondition(scope, selection), [asc(trials.id)]);
 }
 
-async function filtered(
-  { store: { db } }: Scope,
-  selection: Selection,
-  filter: TrialFilter,
-  offset: number,
-): Promise<Found> {
+async function filtered(db: Db, selection: Selection, filter: TrialFilter, offset: number): Promise<Found> {
   const { where, narrowed, runs } = selection;
-  const ids = await idsWhere(db, where, orderOf(filter), offset);
-  const whole = { ids, more: false, partial: false, unsorted: false, readOnlyFirst: null };
+  const ids = await idsWhere(db, where, orderOf(filter), { offset, limit: PAGE_SIZE });
+  const whole = { ids, all: where, more: false, unsorted: false, readOnlyFirst: null };
   if (!narrowed) return { ...whole, total: sumBy(runs, ({ trialCount }) => trialCount) };
   if (ids.length < PAGE_SIZE && (ids.length > 0 || offset === 0))
     return { ...whole, total: offset + ids.length };
@@ -138,81 +166,122 @@ async function filtered(
 
 async function searched(
   scope: Scope,
-  selection: Selection,
+  { where }: Selection,
+  search: TrialSearch,
   filter: TrialFilter,
   offset: number,
 ): Promise<Found> {
   const most = Math.max(COUNTED.search, offset + PAGE_SIZE);
-  const candidates = await searchIds(scope.store, selection, !filter.run, most + 1);
-  const cut = candidates.ids.length > most;
-  const sorted = filter.sort !== undefined && candidates.ids.length <= COUNTED.search;
+  const candidates = await withWords(scope.store, search, {
+    where,
+    descending: !filter.run,
+    limit: most + 1,
+  });
+  const sorted = filter.sort !== undefined && candidates.length <= COUNTED.search;
   // A phrase is checked by reading transcripts, so that stops once this page is full.
-  const wanted = selection.phrases.length > 0 && !sorted ? offset + PAGE_SIZE : most;
-  const ids = await withPhrases(scope, candidates.ids, selection, wanted + 1);
+  const wanted = search.search.quoted.length > 0 && !sorted ? offset + PAGE_SIZE : most;
+  const ids = await withPhrases(scope, search, candidates, wanted + 1);
   return {
     ids: sorted
-      ? await idsWhere(scope.store.db, inArray(trials.id, ids), orderOf(filter), offset)
+      ? await idsWhere(scope.store.db, inArray(trials.id, ids), orderOf(filter), { offset, limit: PAGE_SIZE })
       : ids.slice(offset, offset + PAGE_SIZE),
+    all: among(trials.id, ids),
     total: Math.min(ids.length, wanted),
     more: ids.length > wanted,
-    partial: candidates.partial,
     unsorted: filter.sort !== undefined && !sorted,
-    readOnlyFirst: cut && ids.length <= wanted ? most : null,
+    readOnlyFirst: candidates.length > most && ids.length <= wanted ? most : null,
   };
 }
 
 /** One run reads in the order of its file; across runs, the newest trials come first. */
 function orderOf({ sort, run }: TrialFilter): SQL[] {
   const byId = (run ? asc : desc)(trials.id);
-  return sort ? [sql`${trials[sort]} desc nulls last`, byId] : [byId];
+  return sort ? [desc(sortedBy(sort)), byId] : [byId];
 }
 
-/** One page from `offset`, or all of them without it. */
-async function idsWhere(db: Db, where: SQL | undefined, order: SQL[], offset?: number): Promise<number[]> {
+async function idsWhere(
+  db: Db,
+  where: SQL | undefined,
+  order: SQL[],
+  page?: { offset?: number; limit: number },
+): Promise<number[]> {
   const all = db
     .select({ id: trials.id })
     .from(trials)
     .where(where)
     .orderBy(...order);
-  return (await (offset === undefined ? all : all.limit(PAGE_SIZE).offset(offset))).map(({ id }) => id);
+  return idsOf(await (page ? all.limit(page.limit).offset(page.offset ?? 0) : all));
 }
 
-export interface BriefTrial extends Result, Pick<TrialRow, "id" | "task" | "status"> {
+export interface BriefTrial extends Result, Pick<TrialRow, "id" | "task" | "status" | "steps"> {
   trial: number;
   /** Null while a label is owed, because a run's name often holds the model's. */
   run: string | null;
+  purged: boolean;
 }
 
-/** The next trials by id, each with as much of its result as this person may see. `partial`: indexing is behind. */
-export async function trialsAfter(
-  scope: Scope,
-  { run, q }: { run?: string; q?: string },
-  afterId: number,
-  limit: number,
-): Promise<{ trials: BriefTrial[]; partial: boolean }> {
-  const { store } = scope;
+export interface TrialWalk {
+  /** The id of the last trial of the page before, or 0. */
+  cursor: number;
+  limit: number;
+  /** Counting finds every match, where a page alone stops when it is full. */
+  withTotal?: boolean;
+}
+
+export interface BriefTrials {
+  total?: number;
+  items: BriefTrial[];
+  nextCursor: string | null;
+  /** The filter rests on answers, so these many owed trials were not considered. */
+  withheld: number;
+}
+
+/** The next trials in the order of import, or of `sort`, each with as much of its result as this person may see. */
+export async function trialsAfter(scope: Scope, query: TrialQuery, walk: TrialWalk): Promise<BriefTrials> {
+  const { db } = scope.store;
+  const { cursor, limit, withTotal } = walk;
   const sight = await loadSight(scope);
-  // A filter takes digits for an id, and a build's run is often named by its number.
-  const runId = run === undefined ? undefined : String((await requireRun(scope, run)).id);
-  const selection = await selectionOf(scope, { run: runId, q }, sight);
-  const where = and(selection.where, gt(trials.id, afterId));
-  const { ids, partial } = selection.search
-    ? await searchIds(store, { ...selection, where }, false, limit)
-    : {
-        ids: (
-          await store.db.select({ id: trials.id }).from(trials).where(where).orderBy(trials.id).limit(limit)
-        ).map(({ id }) => id),
-        partial: false,
-      };
-  const rows = await trialRows(scope, ids);
-  const resultOf = await resultsOf(store.db, sight, rows);
-  const brief = (row: TrialRow): BriefTrial => ({
-    id: row.id,
-    run: sight.owes(row.id) ? null : row.run,
-    task: row.task,
-    trial: row.number,
-    status: row.status,
-    ...resultOf(row),
-  });
-  return { trials: rows.map(brief), partial };
+  const selection = await selectionOf(scope, query, sight);
+  const { search, runs, byAnswers } = selection;
+  let ids: number[];
+  let total: number | undefined;
+  if (search && !withTotal && !query.sort) {
+    const candidates = await withWords(scope.store, search, {
+      where: and(selection.where, gt(trials.id, cursor)),
+      descending: false,
+      limit: search.search.quoted.length > 0 ? Infinity : limit + 1,
+    });
+    ids = await withPhrases(scope, search, candidates, limit + 1);
+  } else {
+    const whole = await wholeCondition(scope, selection);
+    const order = query.sort ? [desc(sortedBy(query.sort)), asc(trials.id)] : [asc(trials.id)];
+    ids = await idsWhere(db, and(whole, after(cursor, query)), order, { limit: limit + 1 });
+    if (withTotal) total = await db.$count(trials, whole);
+  }
+  const rows = await trialRows(scope, ids.slice(0, limit));
+  const resultOf = await resultsOf(db, sight, rows);
+  const purged = await purgedAmong(db, idsOf(rows));
+  return {
+    total,
+    items: rows.map((row) => ({
+      id: row.id,
+      run: sight.owes(row.id) ? null : row.run,
+      task: row.task,
+      trial: row.number,
+      status: row.status,
+      steps: row.steps,
+      purged: purged.has(row.id),
+      ...resultOf(row),
+    })),
+    nextCursor: ids.length > limit ? String(ids[limit - 1]) : null,
+    withheld: byAnswers ? sight.countOwed(idsOf(runs)) : 0,
+  };
+}
+
+function after(cursor: number, { sort }: TrialQuery): SQL | undefined {
+  const later = gt(trials.id, cursor);
+  if (!sort || cursor === 0) return later;
+  const amount = sortedBy(sort);
+  const last = sql`(select ${amount} from ${trials} where ${trials.id} = ${cursor})`;
+  return or(lt(amount, last), and(eq(amount, last), later));
 }

@@ -1,114 +1,196 @@
-// A filter, as a condition on `trials` and a query for the search index. Whatever rests on an answer asks the sight.
-import { and, eq, gt, inArray, isNotNull, notInArray, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+// The one selection behind the Trials page, `trial list`, the API and every export: a filter, as a condition on `trials`
+// and a search. Whatever rests on an answer asks the sight.
+import {
+  and,
+  eq,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  isNull,
+  notInArray,
+  or,
+  sql,
+  type SQL,
+  type SQLWrapper,
+} from "drizzle-orm";
+import { partition } from "es-toolkit";
 import { idsOf } from "~/domain/ids";
 import { Refusal } from "~/domain/refusal";
-import { CHOICES, FREE_FILTERS, type TrialFilter } from "~/domain/runs/trial-filter";
+import { NO_FAMILY } from "~/domain/runs/trial-filter";
+import { sinceTime, type TrialQuery } from "~/domain/runs/trial-filter-schema";
+import { type Split, taskSplit } from "~/domain/split";
 import { trialFacts } from "~db/schema/facts";
 import { finals } from "~db/schema/labels";
 import { tags } from "~db/schema/modes";
+import { assignments } from "~db/schema/rounds";
 import { runTasks, tasks, trials } from "~db/schema/trials";
-import { withSearchIndex } from "~db/search/open-search";
-import type { Term, TermQuery } from "~db/search/search-index";
 import { among } from "~db/store/queries";
-import type { Store } from "~db/store/store";
-import { toolsCalled } from "../evidence/facts";
+import type { Db } from "~db/store/store";
+import { deriveFacts, runsLackingFacts, toolsCalled } from "../evidence/facts";
 import type { Scope } from "../scope";
-import { hasTrialsAfter, indexedThrough } from "../search/indexing";
-import { matchingIds } from "../search/matching-ids";
-import { trialsWithNote } from "../search/notes";
-import { quotedIn } from "../search/phrases";
-import { metadataTerm, searchTerms, toolTerm, wordQuery } from "../search/terms";
+import { type TrialSearch, withPhrases, withWords } from "../search/find-trials";
+import { indexTrials, searchIsBehind } from "../search/indexing";
+import { notesFound } from "../search/notes";
+import { Search } from "../search/query";
+import { metadataTerm, toolTerm } from "../search/terms";
+import { projectRounds, requireRound } from "../trials/rounds";
 import { listRuns, requireRun, type Run } from "../trials/runs";
-import { requireMode, visibleModes } from "../visibility/modes";
+import { modeOrSuccessor, visibleModes } from "../visibility/modes";
 import { notOwed, runSight, type Sight } from "../visibility/sight";
 import { runSummary } from "./summary";
 import { outcomeConditions } from "./tallies";
 import { warnedTrials } from "./warnings";
 
 export interface Selection {
+  /** Newest first. */
   runs: Run[];
+  /** The archived runs that it leaves out. */
+  archived: Run[];
+  /** All but the search. */
   where: SQL | undefined;
   /** False when `where` only names the runs. */
   narrowed: boolean;
   /** Trials that are owed were left out, because the filter would give their answers away. */
   byAnswers: boolean;
-  words: Term[];
-  phrases: string[];
-  inSystemPrompts: boolean;
-  /** Null when the index is not needed. `exact` holds for every trial; `words` unless it is among `inNotes`. */
-  search: { words: TermQuery; exact: TermQuery; inNotes: number[] } | null;
+  /** Null when the index is not needed. */
+  search: TrialSearch | null;
 }
 
 const OUTCOME_OF = { pass: "passes", fail: "fails", error: "errors", unscored: "unscored" } as const;
 
-export async function selectionOf(scope: Scope, filter: TrialFilter, sight: Sight): Promise<Selection> {
-  const runs = filter.run
-    ? [await requireRun(scope, idOrName(filter.run))]
-    : (await listRuns(scope)).filter(({ archivedAt }) => archivedAt === null);
-  const runIds = runs.map(({ id }) => id);
+export async function selectionOf(scope: Scope, filter: TrialQuery, sight: Sight): Promise<Selection> {
+  const { runs, archived } = await runsOf(scope, filter);
+  const runIds = idsOf(runs);
   const answers = await answerConditions(scope, filter, runIds);
   const byAnswers = answers.length > 0 || filter.metadata !== undefined;
+  const search = new Search(filter.q ?? "");
   const conditions = [
-    ...plainConditions(scope, filter, runIds),
+    ...(await plainConditions(scope, filter, runs)),
     ...answers,
     byAnswers && runSight(sight, ...runIds) !== "open" && notOwed(scope, trials.id),
     filter.warning !== undefined && (await warningCondition(scope, filter, runs, sight)),
+    filter.q?.trim() && search.words.length === 0 && sql`1 = 0`,
   ].filter((condition) => !!condition);
 
-  const words = searchTerms(filter.q ?? "");
-  if (filter.q && words.length === 0) conditions.push(sql`1 = 0`);
+  const [key = "", ...value] = filter.metadata?.split("=") ?? [];
   const exact = [
-    filter.tool && toolTerm(filter.tool),
-    filter.metadata && parseMetadata(filter.metadata),
+    filter.tool !== undefined && toolTerm(filter.tool.trim()),
+    filter.metadata !== undefined && metadataTerm(key, value.join("=")),
   ].flatMap((term) => (term ? [[term]] : []));
   return {
     runs,
+    archived,
     where: and(inArray(trials.runId, runIds), ...conditions),
     narrowed: conditions.length > 0,
-    byAnswers,
-    words,
-    phrases: quotedIn(filter.q ?? ""),
-    inSystemPrompts: filter.system !== undefined,
+    byAnswers: byAnswers || filter.warning !== undefined,
     search:
-      words.length + exact.length === 0
+      search.words.length + exact.length === 0
         ? null
         : {
-            words: wordQuery(words, filter.system !== undefined),
+            search,
+            inSystemPrompts: filter.system ?? false,
             exact,
-            inNotes: words.length > 0 ? await trialsWithNote(scope, filter.q ?? "", runIds) : [],
+            notes: search.words.length > 0 ? await notesFound(scope, search, runIds) : new Map(),
           },
   };
 }
 
-const idOrName = (text: string): number | string => (/^\d+$/.test(text) ? Number(text) : text);
+/** The whole selection as one condition on `trials`. It finds every match of a search, so first see to `isPartial`. */
+export async function wholeCondition(scope: Scope, { where, search }: Selection): Promise<SQL | undefined> {
+  if (!search) return where;
+  const ids = await withWords(scope.store, search, { where, descending: false, limit: Infinity });
+  return among(trials.id, await withPhrases(scope, search, ids, Infinity));
+}
 
-function plainConditions(
+/** What `sort` orders by, from the highest. An unknown amount comes last. */
+export function sortedBy(sort: NonNullable<TrialQuery["sort"]>): SQL<number> {
+  return sql`coalesce(${trials[sort]}, -1)`;
+}
+
+function readsFacts({ warning, show }: TrialQuery): boolean {
+  return warning !== undefined || (show !== undefined && show !== "overruled");
+}
+
+function readsIndex({ q, tool, metadata }: TrialQuery): boolean {
+  return (q ?? tool ?? metadata) !== undefined;
+}
+
+/** Background work that the filter depends on is unfinished, so trials may be missing. */
+export async function isPartial(scope: Scope, filter: TrialQuery): Promise<boolean> {
+  if (!readsFacts(filter) && !readsIndex(filter)) return false;
+  const runIds = idsOf((await runsOf(scope, filter)).runs);
+  return (
+    (readsFacts(filter) && (await runsLackingFacts(scope.store.db, runIds)).length > 0) ||
+    (readsIndex(filter) && searchIsBehind(scope.store, runIds))
+  );
+}
+
+/** Does that work. A command awaits it; the server runs it as a job. */
+export async function catchUpFor(scope: Scope, filter: TrialQuery): Promise<void> {
+  if (readsIndex(filter)) await indexTrials(scope.store);
+  if (readsFacts(filter)) await deriveFacts(scope.store, idsOf((await runsOf(scope, filter)).runs));
+}
+
+/** An archived run's labels still count, so a filter on people's work takes it in unasked. */
+async function runsOf(scope: Scope, filter: TrialQuery): Promise<Pick<Selection, "runs" | "archived">> {
+  const { run, label, mode, round } = filter;
+  if (run !== undefined) return { runs: [await requireRun(scope, run)], archived: [] };
+  const takesArchived =
+    filter.archived ?? (mode ?? round ?? (label === "none" ? undefined : label)) !== undefined;
+  const [runs, archived] = partition(
+    await listRuns(scope),
+    (each) => takesArchived || each.archivedAt === null,
+  );
+  return { runs, archived };
+}
+
+/** A name as it may be stored: pasting adds spaces, and an accent can be one character or two. */
+function spellingsOf(name: string): string[] {
+  return [...new Set([name, name.trim().normalize("NFC"), name.trim().normalize("NFD")])];
+}
+
+async function plainConditions(
   scope: Scope,
-  filter: TrialFilter,
-  runIds: number[],
-): (SQL | false | "" | undefined)[] {
+  filter: TrialQuery,
+  runs: Run[],
+): Promise<(SQL | false | undefined)[]> {
   const { db } = scope.store;
-  const { status, task, family, suite, show } = filter;
+  const { status, task, family, suite, split, since } = filter;
   const cardSays = (condition: SQL): SQL =>
     sql`exists (select 1 from ${tasks} where ${tasks.id} = ${trials.taskId} and ${condition})`;
   const named = (name: string): SQLWrapper =>
     db
       .select({ id: runTasks.taskId })
       .from(runTasks)
-      .where(and(inArray(runTasks.runId, runIds), eq(runTasks.name, name)));
+      .where(and(inArray(runTasks.runId, idsOf(runs)), inArray(runTasks.name, spellingsOf(name))));
   return [
     status && eq(trials.status, status),
-    task && inArray(trials.taskId, named(task)),
-    family && cardSays(eq(tasks.family, family)),
+    task !== undefined && inArray(trials.taskId, named(task)),
+    family !== undefined &&
+      cardSays(family === NO_FAMILY ? isNull(tasks.family) : inArray(tasks.family, spellingsOf(family))),
     suite && cardSays(sql`coalesce(${tasks.suite}, 'capability') = ${suite}`),
-    // A contradiction can rest on a goal that a round keeps from its reviewers.
-    show === "contradicted" && and(factsSay(gt(trialFacts.contradictedClaims, 0)), notOwed(scope, trials.id)),
+    split && among(trials.taskId, await tasksOnSide(db, idsOf(runs), split)),
+    since !== undefined && sinceCondition(runs, sinceTime(since)),
   ];
 }
 
-async function answerConditions(scope: Scope, filter: TrialFilter, runIds: number[]): Promise<SQL[]> {
+async function tasksOnSide(db: Db, runIds: number[], split: Split): Promise<number[]> {
+  const all = await db
+    .selectDistinct({ id: runTasks.taskId, name: runTasks.name })
+    .from(runTasks)
+    .where(inArray(runTasks.runId, runIds));
+  return idsOf(all.filter(({ name }) => taskSplit(name) === split));
+}
+
+function sinceCondition(runs: Run[], time: number): SQL | undefined {
+  const importedSince = idsOf(runs.filter(({ createdAt }) => createdAt >= time));
+  return or(gte(trials.at, time), and(isNull(trials.at), inArray(trials.runId, importedSince)));
+}
+
+async function answerConditions(scope: Scope, filter: TrialQuery, runIds: number[]): Promise<SQL[]> {
   const { db } = scope.store;
-  const { verdict, label, mode, show } = filter;
+  const { verdict, label, mode, round, show } = filter;
   const finalsWhere = (condition?: SQL): SQLWrapper =>
     db
       .select({ id: finals.trialId })
@@ -121,12 +203,22 @@ async function answerConditions(scope: Scope, filter: TrialFilter, runIds: numbe
   else if (label === "any") conditions.push(inArray(trials.id, finalsWhere()));
   else if (label === "disputed") conditions.push(inArray(trials.id, finalsWhere(eq(finals.state, label))));
   else if (label) conditions.push(inArray(trials.id, finalsWhere(eq(finals.verdict, label))));
-  if (mode) {
-    const { id } = await requireMode(scope, idOrName(mode));
+  if (mode !== undefined) {
+    const { id } = await modeOrSuccessor(scope, mode);
+    // As on the mode's page: a trial that was resolved as a pass keeps its tag, and is no failure.
     conditions.push(
       inArray(trials.id, db.select({ id: tags.trialId }).from(tags).where(eq(tags.modeId, id))),
+      sql`coalesce(${final}, 'fail') = 'fail'`,
     );
   }
+  // A round's design says why its trials were drawn.
+  if (round !== undefined) {
+    const { id } = await requireRound(scope, round);
+    const drawn = db.select({ id: assignments.trialId }).from(assignments).where(eq(assignments.roundId, id));
+    conditions.push(inArray(trials.id, drawn));
+  }
+  // A contradiction can rest on a goal that a round keeps from its reviewers.
+  if (show === "contradicted") conditions.push(factsSay(gt(trialFacts.contradictedClaims, 0)));
   if (show === "overruled")
     conditions.push(
       inArray(trials.id, finalsWhere(isNotNull(finals.verdict))),
@@ -146,67 +238,14 @@ function factsSay(condition: SQL): SQL {
 
 async function warningCondition(
   scope: Scope,
-  filter: TrialFilter,
+  filter: TrialQuery,
   [run]: Run[],
   sight: Sight,
 ): Promise<SQL | undefined> {
-  if (!filter.run || !run) throw new Refusal("A warning belongs to one run. Choose the run too.");
+  if (filter.run === undefined || !run)
+    throw new Refusal("A warning belongs to one run. Choose the run too.");
   const context = { ...(await runSummary(scope.store, run)), scope };
   return warnedTrials(context, filter.warning ?? "", runSight(sight, run.id) === "open");
-}
-
-function parseMetadata(text: string): Term {
-  const at = text.indexOf("=");
-  if (at < 1) throw new Refusal("Write the metadata filter as key=value, such as region=eu.");
-  return metadataTerm(text.slice(0, at), text.slice(at + 1));
-}
-
-const MAX_LENGTH = 1000;
-
-/** A value that is no choice is refused, since ignoring it would list trials that were not asked for. */
-export function parseFilter(query: URLSearchParams): TrialFilter {
-  const filter: Record<string, string> = {};
-  for (const name of [...FREE_FILTERS, ...Object.keys(CHOICES)]) {
-    const value = query.get(name)?.replaceAll("\0", "");
-    if (!value?.trim()) continue;
-    if (value.length > MAX_LENGTH)
-      throw new Refusal(`"${name}" can be at most ${MAX_LENGTH} characters long.`);
-    const choices = (CHOICES as Record<string, object | undefined>)[name];
-    if (choices && !Object.hasOwn(choices, value))
-      throw new Refusal(`"${name}" must be one of: ${Object.keys(choices).join(", ")}.`);
-    filter[name] = value;
-  }
-  return filter;
-}
-
-/** The first `limit` trials that a search finds, in transcripts or in notes. Phrases are still to be checked. */
-export function searchIds(
-  store: Store,
-  { search, where, runs }: Selection,
-  descending: boolean,
-  limit: number,
-): Promise<{ ids: number[]; partial: boolean }> {
-  const { db } = store;
-  const { words = [], exact = [], inNotes = [] } = search ?? {};
-  return withSearchIndex(store, async (index) => {
-    const through = await indexedThrough(db, index);
-    const matching = (query: typeof words, condition: SQL | undefined): Promise<number[]> =>
-      through > 0
-        ? matchingIds(db, index, query, { where: condition, descending, limit })
-        : Promise.resolve([]);
-    const noted = and(where, among(trials.id, inNotes));
-    const byNote =
-      inNotes.length === 0
-        ? []
-        : exact.length > 0
-          ? await matching(exact, noted)
-          : idsOf(await db.select({ id: trials.id }).from(trials).where(noted));
-    const ids = [...new Set([...(await matching([...words, ...exact], where)), ...byNote])];
-    return {
-      ids: ids.sort((a, b) => (descending ? b - a : a - b)).slice(0, limit),
-      partial: await hasTrialsAfter(db, through, idsOf(runs)),
-    };
-  });
 }
 
 const MOST_FAMILIES = 300;
@@ -219,6 +258,7 @@ interface Named {
 export interface FilterChoices {
   runs: Named[];
   modes: Named[];
+  rounds: Named[];
   families: string[];
   tools: string[];
 }
@@ -231,6 +271,7 @@ export async function filterChoices(scope: Scope, chosenRun?: string): Promise<F
   return {
     runs: runs.map(named),
     modes: (await visibleModes(scope)).map(named),
+    rounds: (await projectRounds(scope)).map(named),
     families: await projectFamilies(scope),
     tools: await toolsCalled(
       scope.store.db,

@@ -1,57 +1,80 @@
 import { literalPattern } from "~/domain/text";
 import type { Step } from "~/domain/trial";
-import type { Term } from "~db/search/search-index";
-import { quotedIn } from "./phrases";
-import { termsOf, textOf } from "./terms";
+import type { Search } from "./query";
+import { textOf } from "./terms";
 
 const [BEFORE, AFTER] = [50, 110];
 const CHARACTERS_READ = 300_000;
 
-/** Where a search hit a transcript: the words around one match. */
+/** The words around one match. */
 export interface Excerpt {
-  step: number;
+  /** Null in a note. */
+  step: number | null;
   before: string;
   match: string;
   after: string;
 }
 
-/** From the first step that holds the search as typed, or else the one that holds most of its words. */
-export function excerptOf(steps: Step[], search: string, words: Term[]): Excerpt | null {
-  // A stem may end in a letter that the word lacks, as "replies" and "reply" both give "repli".
-  const starts = words.map(({ text }) => (text.length > 3 && /[ie]$/.test(text) ? text.slice(0, -1) : text));
-  const typed = (quotedIn(search)[0] ?? search).replace(/["*]/g, "").trim();
-  const patterns = [typed, ...starts].map((text) => new RegExp(`${literalPattern(text)}[a-z]{0,12}`, "giu"));
-  let best: (Excerpt & { score: number }) | undefined;
-  let room = CHARACTERS_READ;
-  for (const [index, step] of [...steps.entries()].sort(([, a], [, b]) => isPrompt(a) - isPrompt(b))) {
-    if (room <= 0 || (best && (isPrompt(step) || best.score === patterns.length))) break;
-    const text = textOf(step).slice(0, room);
-    room -= text.length;
-    const hits = patterns.flatMap((pattern) => firstHit(text, pattern, words) ?? []);
-    const [hit] = hits;
-    if (!hit || hits.length <= (best?.score ?? 0)) continue;
-    const end = hit.index + hit[0].length;
-    best = {
-      score: hits.length,
-      step: index,
-      before: tidy(
-        `${hit.index > BEFORE ? "…" : ""}${text.slice(Math.max(0, hit.index - BEFORE), hit.index)}`,
-      ),
-      match: tidy(hit[0]),
-      after: tidy(`${text.slice(end, end + AFTER)}${end + AFTER < text.length ? "…" : ""}`),
-    };
-  }
-  return best ? { step: best.step, before: best.before, match: best.match, after: best.after } : null;
+interface Match {
+  /** How many of the search's words the text holds, and one more if they stand as typed. */
+  score: number;
+  start: number;
+  end: number;
 }
 
-/** "car" is in "card", but the index did not find the trial for that. */
-function firstHit(text: string, pattern: RegExp, words: Term[]): RegExpExecArray[] | undefined {
-  for (const hit of text.matchAll(pattern)) {
-    if (/[a-z\d]{2}/i.test(`${text[hit.index - 1] ?? ""}${hit[0][0]}`)) continue;
-    const terms = termsOf(hit[0]);
-    if (words.some((word) => word.prefix || terms.has(word.text))) return [hit];
+/** Why a trial was found: its best step, and its best note. */
+export function excerptsOf(search: Search, steps: Step[], notes: string[]): Excerpt[] {
+  const promptsLast = [...steps.entries()].sort(([, a], [, b]) => isPrompt(a) - isPrompt(b));
+  function* stepTexts(): Generator<Passage> {
+    for (const [index, step] of promptsLast)
+      yield { step: index, text: textOf(step), lastResort: step.kind === "system" };
   }
-  return undefined;
+  const noteTexts = notes.map((text) => ({ step: null, text }));
+  return [bestOf(search, stepTexts()), bestOf(search, noteTexts)].filter((excerpt) => !!excerpt);
+}
+
+interface Passage {
+  step: number | null;
+  text: string;
+  lastResort?: boolean;
+}
+
+function bestOf(search: Search, passages: Iterable<Passage>): Excerpt | undefined {
+  const typed = (search.quoted[0] ?? search.typed).replace(/["*]/g, "").trim();
+  const asTyped = new RegExp(`(?<![a-z\\d])${literalPattern(typed)}[a-z]{0,12}`, "iu");
+  let best: (Match & Passage) | undefined;
+  let room = CHARACTERS_READ;
+  for (const passage of passages) {
+    if (room <= 0 || (best && (passage.lastResort || best.score > search.words.length))) break;
+    const text = passage.text.slice(0, room);
+    room -= text.length;
+    const match = matchIn(text, search, asTyped);
+    if (match && match.score > (best?.score ?? 0)) best = { ...passage, ...match };
+  }
+  if (!best) return undefined;
+  const { step, text, start, end } = best;
+  return {
+    step,
+    before: tidy(`${start > BEFORE ? "…" : ""}${text.slice(Math.max(0, start - BEFORE), start)}`),
+    match: tidy(text.slice(start, end)),
+    after: tidy(`${text.slice(end, end + AFTER)}${end + AFTER < text.length ? "…" : ""}`),
+  };
+}
+
+function matchIn(text: string, search: Search, asTyped: RegExp): Match | undefined {
+  const held = new Set<number>();
+  let first: Match | undefined;
+  for (const { index, text: word, words } of search.hitsIn(text)) {
+    first ??= { score: 0, start: index, end: index + Math.min(word.length, AFTER) };
+    for (const place of words) held.add(place);
+    if (held.size === search.words.length) break;
+  }
+  if (!first) return undefined;
+  // From the first hit on, because "car" is in "card", and the trial was not found for that.
+  const whole = held.size === search.words.length && asTyped.exec(text.slice(first.start));
+  if (!whole) return { ...first, score: held.size };
+  const start = first.start + whole.index;
+  return { score: held.size + 1, start, end: start + whole[0].length };
 }
 
 const isPrompt = ({ kind }: Step): number => Number(kind === "system");

@@ -11,7 +11,7 @@ import { trialRows } from "../trials/trial-row";
 import { trialTerms } from "./terms";
 
 /** Raise it when `trialTerms` changes, and every index is built again. */
-const TERMS_VERSION = 1;
+const TERMS_VERSION = 2;
 const TRIALS_PER_STEP = 500;
 
 /** The id up to which trials can be searched: 0 when the index is empty, was built by other code, or belongs to another store. */
@@ -29,7 +29,7 @@ function markAt({ trialId, hash }: Mark): Mark {
   return { trialId, hash: stampOf(TERMS_VERSION, hash) };
 }
 
-export async function hasTrialsAfter(db: Db, trialId: number, runIds?: number[]): Promise<boolean> {
+async function hasTrialsAfter(db: Db, trialId: number, runIds?: number[]): Promise<boolean> {
   const later = await db
     .select({ id: trials.id })
     .from(trials)
@@ -38,9 +38,10 @@ export async function hasTrialsAfter(db: Db, trialId: number, runIds?: number[])
   return later.length > 0;
 }
 
-export function searchIsBehind(store: Store): Promise<boolean> {
+/** Some trials, of these runs or of any, cannot be searched yet. */
+export function searchIsBehind(store: Store, runIds?: number[]): Promise<boolean> {
   return withSearchIndex(store, async (index) =>
-    hasTrialsAfter(store.db, await indexedThrough(store.db, index)),
+    hasTrialsAfter(store.db, await indexedThrough(store.db, index), runIds),
   );
 }
 

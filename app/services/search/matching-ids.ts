@@ -1,10 +1,12 @@
 // Walks the search index and the store side by side, so that a page costs the same however many trials match.
 import { and, asc, desc, gte, inArray, lte, type SQL } from "drizzle-orm";
+import { yieldToEventLoop } from "~/platform/event-loop";
 import { trials } from "~db/schema/trials";
 import type { SearchIndex, TermQuery } from "~db/search/search-index";
 import type { Db } from "~db/store/store";
 
 const AT_ONCE = 550;
+const LONGEST_TURN_MS = 20;
 
 export interface Walk {
   where: SQL | undefined;
@@ -15,7 +17,7 @@ export interface Walk {
 /** The first `limit` trials, in order of id, that match the query and meet the condition. */
 export async function matchingIds(
   db: Db,
-  index: SearchIndex,
+  index: Pick<SearchIndex, "find">,
   query: TermQuery,
   walk: Walk,
 ): Promise<number[]> {
@@ -29,6 +31,7 @@ export async function matchingIds(
   const ids: number[] = [];
   let from = descending ? Number.MAX_SAFE_INTEGER : 0;
   while (ids.length < limit) {
+    await yieldToEventLoop(LONGEST_TURN_MS);
     const kept = await idsWhere((descending ? lte : gte)(trials.id, from), AT_ONCE);
     const found = kept[0] ? await index.find(query, { from: kept[0], descending, limit: AT_ONCE }) : [];
     if (found.length === 0) break;
@@ -46,21 +49,23 @@ export async function matchingIds(
   return ids.slice(0, limit);
 }
 
-async function thoseInIndex(
-  index: SearchIndex,
+/** `ids` must be in the order of the walk. */
+export async function thoseInIndex(
+  index: Pick<SearchIndex, "find">,
   query: TermQuery,
   ids: number[],
   descending: boolean,
 ): Promise<number[]> {
   const held: number[] = [];
-  let found: number[] = [];
+  let found = new Set<number>();
+  let last: number | undefined;
   for (const id of ids) {
-    const last = found.at(-1);
     if (last === undefined || (descending ? id < last : id > last)) {
-      found = await index.find(query, { from: id, descending, limit: AT_ONCE });
-      if (found.length === 0) break;
+      const next = await index.find(query, { from: id, descending, limit: AT_ONCE });
+      if (next.length === 0) break;
+      [found, last] = [new Set(next), next.at(-1)];
     }
-    if (found.includes(id)) held.push(id);
+    if (found.has(id)) held.push(id);
   }
   return held;
 }

@@ -1,54 +1,71 @@
-import { and, type Column, eq, inArray, isNull, ne, sql, type SQL } from "drizzle-orm";
-import { labels, resolutions, standings } from "~db/schema/labels";
+// Notes change, and must be found the moment that they are written, so they are read in place and not indexed.
+import { and, type Column, eq, inArray, isNull, like, ne, or, sql, type SQL } from "drizzle-orm";
+import { finals, labels, resolutions, standings } from "~db/schema/labels";
 import { stepNotes, stepNoteWithdrawals } from "~db/schema/step-notes";
 import { trials } from "~db/schema/trials";
 import { inOrder } from "~db/store/queries";
 import type { Scope } from "../scope";
 import { notOwed } from "../visibility/sight";
-import { quotedIn } from "./phrases";
-import { WORD } from "./terms";
+import type { Search } from "./query";
+import { folded } from "./terms";
 
-/**
- * The trials with a note that holds every word. Notes change and are few, so they are read in place, not indexed.
- * A note is an answer: none is found on a trial that is owed.
- */
-export async function trialsWithNote(scope: Scope, search: string, runIds: number[]): Promise<number[]> {
+/** With more than these, asking the database to pass over notes costs more than reading them. */
+const MOST_ROOTS = 30;
+
+/** Those of one trial's notes that hold some word of a search. */
+export interface FoundNotes {
+  texts: string[];
+  /** Places in `Search.words`. */
+  words: Set<number>;
+}
+
+/** By trial, among the notes that stand. A note is an answer: none is found on a trial that is owed. */
+export async function notesFound(
+  scope: Scope,
+  search: Search,
+  runIds: number[],
+): Promise<Map<number, FoundNotes>> {
   const { db } = scope.store;
-  // In a phrase, LIKE's _ stands for whatever is between two words. SQLite folds only ASCII, so words are also tried as typed.
-  const words = [
-    ...(search.match(WORD) ?? []),
-    ...quotedIn(search).map((phrase) => phrase.match(WORD)?.join("_") ?? ""),
-  ];
-  const found = (table: { trialId: Column; note: Column }): SQL | undefined =>
-    and(
-      ne(table.note, ""),
-      ...words.map(
-        (word) =>
-          sql`(lower(${table.note}) like ${`%${word.toLowerCase()}%`} or ${table.note} like ${`%${word}%`})`,
-      ),
-      inArray(trials.runId, runIds),
-      notOwed(scope, trials.id),
-    );
-  const id = { id: trials.id };
-  const current = and(eq(standings.trialId, labels.trialId), eq(standings.labelId, labels.id));
+  const wanted = (note: Column, trial: { id: Column; runId: Column }): SQL | undefined =>
+    and(inArray(trial.runId, runIds), ne(note, ""), mayHold(note, search), notOwed(scope, trial.id));
   const rows = [
     await db
-      .select(id)
-      .from(labels)
-      .innerJoin(trials, inOrder(eq(trials.id, labels.trialId)))
-      .innerJoin(standings, inOrder(current))
-      .where(found(labels)),
+      .select({ id: standings.trialId, note: labels.note })
+      .from(standings)
+      .innerJoin(labels, inOrder(eq(labels.id, standings.labelId)))
+      .where(wanted(labels.note, { id: standings.trialId, runId: standings.runId })),
     await db
-      .select(id)
+      .select({ id: finals.trialId, note: resolutions.note })
       .from(resolutions)
-      .innerJoin(trials, inOrder(eq(trials.id, resolutions.trialId)))
-      .where(found(resolutions)),
+      .innerJoin(
+        finals,
+        inOrder(eq(finals.trialId, resolutions.trialId), eq(finals.resolutionId, resolutions.id)),
+      )
+      .where(wanted(resolutions.note, { id: finals.trialId, runId: finals.runId })),
     await db
-      .select(id)
+      .select({ id: trials.id, note: stepNotes.note })
       .from(stepNotes)
       .innerJoin(trials, inOrder(eq(trials.id, stepNotes.trialId)))
       .leftJoin(stepNoteWithdrawals, eq(stepNoteWithdrawals.noteId, stepNotes.id))
-      .where(and(found(stepNotes), isNull(stepNoteWithdrawals.noteId))),
+      .where(and(wanted(stepNotes.note, trials), isNull(stepNoteWithdrawals.noteId))),
   ];
-  return [...new Set(rows.flat().map((row) => row.id))];
+  const found = new Map<number, FoundNotes>();
+  for (const { id, note } of rows.flat()) {
+    const hits = [...search.hitsIn(folded(note))];
+    if (hits.length === 0) continue;
+    const notes = found.get(id) ?? { texts: [], words: new Set() };
+    notes.texts.push(note);
+    for (const { words } of hits) for (const word of words) notes.words.add(word);
+    found.set(id, notes);
+  }
+  return found;
+}
+
+/** It only saves reading. The databases fold nothing outside ASCII, so a note with such a letter is always read. */
+function mayHold(note: Column, { roots }: Search): SQL | undefined {
+  if (roots.length > MOST_ROOTS) return undefined;
+  return or(
+    sql`octet_length(${note}) > length(${note})`,
+    ...roots.map((root) => like(sql`lower(${note})`, `%${root}%`)),
+  );
 }

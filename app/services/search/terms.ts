@@ -1,28 +1,30 @@
-// What is indexed of a trial, and what a search asks for. Both are made here, so that they always agree.
+// How a text becomes terms, and what is indexed of a trial.
 import { hash } from "node:crypto";
 import { stemmer } from "stemmer";
 import { isExactNumber, type Json } from "~/domain/json";
-import { Refusal } from "~/domain/refusal";
 import type { Step, Trial } from "~/domain/trial";
-import type { Term, TermQuery } from "~db/search/search-index";
+import type { Term } from "~db/search/search-index";
 
 export const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const ASCII_WORD = /[a-z0-9]+/g;
-const NOT_ASCII = /\P{ASCII}/u;
+export const NOT_ASCII = /\P{ASCII}/u;
 const UNSPACED_CHARACTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
-const UNSPACED = new RegExp(`(${UNSPACED_CHARACTER.source}+)`, "u");
-const TERM_LENGTH = 40;
-const MOST_SEARCH_WORDS = 30;
+export const UNSPACED = new RegExp(`(${UNSPACED_CHARACTER.source}+)`, "u");
+export const TERM_LENGTH = 40;
 const MOST_METADATA_TERMS = 200;
 
 // No word holds these signs, so a search for words can never match a tool or a piece of metadata.
 const [IN_SYSTEM_PROMPT, TOOL, METADATA] = ["§", "¶", "¤"];
 
-function folded(text: string): string {
+/** Without case or accents. Lower case alone would leave ß unlike SS, and a Greek word's last sigma unlike its others. */
+export function folded(text: string): string {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
+    .toLowerCase()
+    .replaceAll("ß", "ss")
+    .replaceAll("ς", "σ");
 }
 
 /** Its words in order, each between two spaces, so that one text can be looked for in another. */
@@ -33,21 +35,21 @@ export function wordRun(text: string): string {
 }
 
 /** The distinct terms of a text: its words without case, accents or English endings. */
-export function termsOf(text: string, stem: (word: string) => string = stemOf): Set<string> {
+export function termsOf(text: string): Set<string> {
   const terms = new Set<string>();
   const plain = !NOT_ASCII.test(text);
   for (const word of new Set(folded(text).match(plain ? ASCII_WORD : WORD))) {
-    if (plain || !UNSPACED.test(word)) terms.add(stem(word.slice(0, TERM_LENGTH).toWellFormed()));
-    else for (const term of unspacedTerms(word, stem)) terms.add(term);
+    if (plain || !UNSPACED.test(word)) terms.add(stemOf(word.slice(0, TERM_LENGTH).toWellFormed()));
+    else for (const term of unspacedTerms(word)) terms.add(term);
   }
   return terms;
 }
 
 /** Scripts that put no space between words are indexed by each character and each pair. */
-function* unspacedTerms(word: string, stem: (word: string) => string): Generator<string> {
+function* unspacedTerms(word: string): Generator<string> {
   for (const [index, part] of word.split(UNSPACED).entries()) {
     if (index % 2 === 0) {
-      yield* termsOf(part, stem);
+      yield* termsOf(part);
       continue;
     }
     let previous = "";
@@ -140,20 +142,7 @@ function digest(text: string): string {
   return hash("sha1", text).slice(0, 12);
 }
 
-/** Every word must be there. One that ends in `*` may go on. */
-export function searchTerms(search: string): Term[] {
-  const terms = search.split(/\s+/).flatMap((word): Term[] => {
-    const whole = [...termsOf(word)].map((text) => ({ text }));
-    const last = word.endsWith("*") && [...termsOf(word, String)].at(-1);
-    return last ? [...whole.slice(0, -1), { text: last, prefix: true }] : whole;
-  });
-  if (terms.length > MOST_SEARCH_WORDS)
-    throw new Refusal(`A search can have at most ${MOST_SEARCH_WORDS} words.`);
-  return terms;
-}
-
-export function wordQuery(terms: Term[], inSystemPrompts: boolean): TermQuery {
-  return terms.map((term) =>
-    inSystemPrompts ? [term, { ...term, text: IN_SYSTEM_PROMPT + term.text }] : [term],
-  );
+/** The same terms, wherever they stand. */
+export function alsoInPrompts(terms: Term[]): Term[] {
+  return terms.flatMap((term) => [term, { ...term, text: IN_SYSTEM_PROMPT + term.text }]);
 }

@@ -1,5 +1,5 @@
 import { and, eq, gt } from "drizzle-orm";
-import { isNotNil, pickBy } from "es-toolkit";
+import { difference, isNotNil, pickBy } from "es-toolkit";
 import { LRUCache } from "lru-cache";
 import { idsOf } from "~/domain/ids";
 import { type Snapshot, SNAPSHOT_ROLES, type TrialState } from "~/domain/state";
@@ -69,6 +69,15 @@ export async function* runTrialIds(db: Db, runId: number, after = 0): AsyncGener
     if (page.length > 0) yield page.map(({ id }) => id);
     last = page.at(-1)?.id;
   }
+}
+
+/** Those of these trials that were purged. */
+export async function purgedAmong(db: Db, trialIds: number[]): Promise<Set<number>> {
+  const whole = await db
+    .select({ id: trialBodies.trialId })
+    .from(trialBodies)
+    .where(among(trialBodies.trialId, trialIds));
+  return new Set(difference(trialIds, idsOf(whole)));
 }
 
 /** What is left of each of these trials, whose bodies are gone. */

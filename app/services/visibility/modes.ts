@@ -38,3 +38,18 @@ export async function requireMode(
   const which = typeof idOrName === "number" ? "such failure mode" : `failure mode "${idOrName}"`;
   throw new Refusal(`There is no ${which} in this project. It may have been merged or retired.`, "not-found");
 }
+
+/** For reading: a mode that was merged is the one that it joined, which took its name as an alias. */
+export async function modeOrSuccessor(scope: Scope, idOrName: number | string): Promise<Mode> {
+  const gone =
+    Number.isSafeInteger(idOrName) &&
+    (await scope.store.db
+      .select({ name: modes.name })
+      .from(modes)
+      .where(
+        and(eq(modes.id, Number(idOrName)), eq(modes.projectId, scope.project.id), eq(modes.active, false)),
+      )
+      .get());
+  const successor = gone && (await visibleModes(scope)).find(({ aliases }) => aliases.includes(gone.name));
+  return successor || requireMode(scope, idOrName);
+}

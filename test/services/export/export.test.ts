@@ -221,7 +221,7 @@ describe("export, then import", () => {
           percent: null,
           kappa: null,
           headline: expect.stringContaining("2 of the 3 trials"),
-          reasons: { kappa: expect.stringContaining("--with-labels") },
+          reasons: { kappa: expect.stringContaining("export of all trials") },
         });
       await importText(copy, await exported(scope, "trials", { withLabels: true }));
       expect(await agreementReport(copy, {})).toMatchObject({ table: [0, 2, 0, 1] });

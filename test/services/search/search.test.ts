@@ -81,12 +81,14 @@ it("finds words in messages, arguments and results, and combines them with filte
 
 it("shows the words around a match, and the step that it is in", async () => {
   const { scope } = await indexed();
-  expect((await list(scope, { q: "refunds" })).trials[0].excerpt).toEqual({
-    step: 1,
-    before: "I have ",
-    match: "refunded",
-    after: " the order.",
-  });
+  expect((await list(scope, { q: "refunds" })).trials[0].excerpts).toEqual([
+    {
+      step: 1,
+      before: "I have ",
+      match: "refunded",
+      after: " the order.",
+    },
+  ]);
 });
 
 it("finds the notes that stand, and filters by label, mode and disagreement", async () => {
