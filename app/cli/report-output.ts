@@ -1,4 +1,4 @@
-// `--format` and `--out`, the same for every report.
+// `--format`, `--out` and `--no-mask`, the same for every report.
 import { writeFile } from "node:fs/promises";
 import { Option } from "commander";
 import { stringifyExact } from "~/domain/exact-json";
@@ -12,6 +12,7 @@ type ReportFormat = DocumentFormat | "json";
 export interface ReportOptions {
   format?: ReportFormat;
   out?: string;
+  mask?: boolean;
 }
 
 export function reportOptions(): Option[] {
@@ -20,6 +21,7 @@ export function reportOptions(): Option[] {
       .choices([...Object.keys(DOCUMENT_FORMATS), "json"])
       .conflicts("json"),
     new Option("--out <file>", "write the report to this file"),
+    new Option("--no-mask", "leave keys, email addresses, phone and card numbers in the report"),
   ];
 }
 
@@ -28,9 +30,9 @@ export async function printReport(
   result: unknown,
   document: () => Document,
 ): Promise<void> {
-  const { out } = options;
+  const { out, mask } = options;
   const format = options.json ? "json" : (options.format ?? formatNamedBy(out));
-  const text = format === "json" ? stringifyExact(result, 2) : renderDocument(document(), format);
+  const text = format === "json" ? stringifyExact(result, 2) : renderDocument(document(), format, { mask });
   if (out === undefined) return printResult(text);
   await writeFile(out, `${asPlainText(text)}\n`).catch((error: unknown) => {
     throw new Refusal(`The report could not be written to ${out}: ${messageOf(error)}`);

@@ -1,13 +1,17 @@
 import { sumBy } from "es-toolkit";
 import { singleSpaced } from "~/domain/text";
-import { type Block, type Document, linesOf } from "./document";
+import { type Block, type Card, type Document, linesOf } from "./document";
 
 const WIDTH = 100;
 const WIDEST_TABLE = 160;
 
 /** For a terminal. */
-export function documentText({ title, blocks }: Document): string {
-  return [underlined(title, "="), ...blocks.map(blockText)].join("\n\n");
+export function documentText({ title, subtitle, blocks }: Document): string {
+  return [
+    underlined(title, "="),
+    ...(subtitle ? [wrapped(subtitle).join("\n")] : []),
+    ...blocks.map(blockText),
+  ].join("\n\n");
 }
 
 function blockText(block: Block): string {
@@ -17,15 +21,38 @@ function blockText(block: Block): string {
     case "sentence":
       return wrapped(`${block.lead ?? ""} ${block.text}`).join("\n");
     case "quote":
-      return linesOf(block.text)
+      return [...linesOf(block.text), ...(block.by ? [`— ${block.by}`] : [])]
         .flatMap(wrapped)
         .map((line) => `  | ${line}`)
         .join("\n");
+    case "figures":
+      return block.items
+        .map(({ label, value, meaning }) => wrapped(`${label}: ${value}. ${meaning}`).join("\n  "))
+        .join("\n");
+    case "card":
+      return cardText(block);
+    case "note":
+      return [underlined(block.title, "-"), ...block.lines.map((line) => wrapped(line).join("\n"))].join(
+        "\n",
+      );
     case "list":
       return block.items.map((item) => `- ${wrapped(item).join("\n  ")}`).join("\n");
     case "table":
       return aligned([block.head, ...block.rows].map((row) => row.map(singleSpaced)));
   }
+}
+
+function cardText({ title, mark, lead, sides, rows, links }: Card): string {
+  const lines = [
+    ...(lead ? [lead] : []),
+    ...sides.map(({ label, lines: side }) => `${label}: ${side.join(" ")}`),
+    ...rows.map(({ label, text }) => `${label}: ${text}`),
+    ...links.map(({ text, href }) => `${text}: ${href}`),
+  ];
+  return [
+    wrapped(mark ? `${title}: ${mark.text}` : title).join("\n"),
+    ...lines.map((line) => wrapped(line).join("\n    ")),
+  ].join("\n  ");
 }
 
 function underlined(text: string, rule: string): string {

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { createReadableStreamFromReadable } from "@react-router/node";
-import { type Document, DOCUMENT_FORMATS } from "~/services/documents";
+import { type Document, DOCUMENT_FORMATS, renderDocument } from "~/services/documents";
 
 export function attachment(name: string): Record<string, string> {
   return { "Content-Disposition": `attachment; filename="${name}"` };
@@ -16,12 +16,17 @@ export function streamDownload(file: {
   });
 }
 
+/** Only `?mask=false` turns masking off. */
+export function isMasked(url: URL): boolean {
+  return url.searchParams.get("mask") !== "false";
+}
+
 /** A report as a file to save: HTML, or Markdown with `?format=markdown`. */
 export function documentDownload(document: Document, url: URL): Response {
-  const { render, extension, mediaType } =
-    DOCUMENT_FORMATS[url.searchParams.get("format") === "markdown" ? "markdown" : "html"];
+  const format = url.searchParams.get("format") === "markdown" ? "markdown" : "html";
+  const { extension, mediaType } = DOCUMENT_FORMATS[format];
   const name = document.title.replace(/[^\w.]+/g, "-").slice(0, 100);
-  return new Response(`${render(document)}\n`, {
+  return new Response(`${renderDocument(document, format, { mask: isMasked(url) })}\n`, {
     headers: {
       "Content-Type": `${mediaType}; charset=utf-8`,
       ...attachment(`${name}.${extension}`),

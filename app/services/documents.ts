@@ -1,3 +1,4 @@
+import { createMask, maskedCopy } from "~/domain/masking/mask";
 import type { Document } from "~/exporters/document";
 import { documentHtml } from "~/exporters/document-html";
 import { documentMarkdown } from "~/exporters/document-markdown";
@@ -13,6 +14,9 @@ export const DOCUMENT_FORMATS = {
 
 export type DocumentFormat = keyof typeof DOCUMENT_FORMATS;
 
-export function renderDocument(document: Document, format: DocumentFormat): string {
-  return DOCUMENT_FORMATS[format].render(document);
+const LINKS = new Set(["href"]);
+
+/** Every report leaves through here, so none holds a key, an email address, a phone or card number unless asked to. */
+export function renderDocument(document: Document, format: DocumentFormat, { mask = true } = {}): string {
+  return DOCUMENT_FORMATS[format].render(mask ? maskedCopy(document, createMask(), LINKS) : document);
 }

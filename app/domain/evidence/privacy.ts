@@ -1,15 +1,13 @@
 import { tryParseExact } from "../exact-json";
 import { isJsonObject, type Json } from "../json";
+import { findSensitive, type Sensitive } from "../masking/sensitive";
 import { SNAPSHOT_ROLES } from "../state";
 import type { Trial } from "../trial";
 import { type Place, ruleBook, within } from "./place";
 import type { EvidenceRules } from "./rules";
 import { dataOf } from "./snapshots";
+import type { Actual } from "./types";
 import { isKeyedRow, textOf } from "./values";
-
-const MASK = "•••";
-/** Scripts without case, such as Chinese, put no spaces between words. */
-const WORD_CHARACTER = /[\p{Lu}\p{Ll}\d]/u;
 
 /** The values that a trial's private fields hold, in its states, calls and results. */
 export function privateValues({ state, steps }: Trial, rules: EvidenceRules): Set<string> {
@@ -37,23 +35,22 @@ export function privateValues({ state, steps }: Trial, rules: EvidenceRules): Se
   return values;
 }
 
-/** Hides these values in any text, whatever their case, where they stand alone: a private 12 leaves 1234 readable. */
-export function maskOf(values: Set<string>): (text: string) => string {
-  const secrets = new Set([...values].map((value) => value.toLowerCase()));
-  const lengths = [...new Set([...values].map(({ length }) => length))].sort((a, b) => b - a);
-  const inWord = (text: string, at: number): boolean =>
-    WORD_CHARACTER.test(text[at - 1] ?? "") && WORD_CHARACTER.test(text[at] ?? "");
-  return (text) => {
-    let masked = "";
-    for (let at = 0; at < text.length; ) {
-      const holds = (length: number): boolean =>
-        at + length <= text.length &&
-        !inWord(text, at + length) &&
-        secrets.has(text.slice(at, at + length).toLowerCase());
-      const length = inWord(text, at) ? undefined : lengths.find(holds);
-      masked += length ? MASK : text[at];
-      at += length || 1;
-    }
-    return masked;
-  };
+/** The keys, email addresses, phone and card numbers in a trial, where a field's name may be all that gives one away. */
+export function sensitiveValues({ steps }: Trial, { changes }: Actual): Sensitive[] {
+  const texts = [
+    ...steps.flatMap((step) =>
+      step.kind === "tool"
+        ? [textOf(step.arguments), step.result ?? ""]
+        : step.kind === "raw"
+          ? []
+          : step.text,
+    ),
+    ...changes.flatMap(({ path, before, expected, actual }) =>
+      [before, expected, actual].flatMap((value) =>
+        value === undefined ? [] : `${path.at(-1)}: ${textOf(value)}`,
+      ),
+    ),
+  ];
+  // In JSON, the n of a line break would join the value after it.
+  return texts.flatMap((text) => findSensitive(text.replace(/\\[nt]/g, " ")));
 }

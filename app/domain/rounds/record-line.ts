@@ -6,12 +6,11 @@ import { textOf } from "../evidence/values";
 import { briefSides, titlesOf } from "../evidence/wording";
 import { count, plural } from "../format";
 import { isJsonObject, type Json } from "../json";
+import type { Mask } from "../masking/mask";
 import { clip } from "../text";
 
 const CHANGES_TOLD = 3;
 const VALUE_LENGTH = 100;
-
-type Mask = (text: string) => string;
 
 /** The little of a trial's evidence that the line needs, so that a large round does not hold all of it. */
 export interface RecordShown extends Pick<Actual, "source" | "matchesGoal"> {

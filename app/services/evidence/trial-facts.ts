@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { evidenceIn, historyOf } from "~/domain/evidence/evidence";
-import { maskOf, privateValues } from "~/domain/evidence/privacy";
+import { privateValues } from "~/domain/evidence/privacy";
+import { createMask } from "~/domain/masking/mask";
 import type { EvidenceRules } from "~/domain/evidence/rules";
 import type { Evidence } from "~/domain/evidence/types";
 import { occurrencesOf } from "~/domain/patterns/occurrences";
@@ -18,7 +19,9 @@ export function factsOf({ row, trial }: LoadedTrial, rules: EvidenceRules): type
   const evidence = evidenceIn(history);
   const occurrences = occurrencesOf(history, evidence);
   // Examples go into reports that are shared.
-  const mask = rules.private?.length ? maskOf(privateValues(trial, rules)) : (text: string) => text;
+  const mask = rules.private?.length
+    ? createMask({ privateValues: privateValues(trial, rules), sensitive: false })
+    : (text: string) => text;
   const { claims, claimedSuccess, matchesGoal, changes, files, unseen, has, problems } = evidence;
   const writes = evidence.writes.filter(({ refusal }) => refusal === undefined).length;
   const actions = trial.steps.flatMap((step) => (step.kind === "tool" ? [step.name] : [])).join("\n");
