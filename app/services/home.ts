@@ -1,3 +1,4 @@
+import { type FixedMode, returnedModes } from "./modes/fixes";
 import { type PassRates, passRates } from "./reports/pass-rates";
 import { type Waiting, waitingFor } from "./rounds/waiting";
 import { ensureFirstRead } from "./sample/first-read";
@@ -15,6 +16,7 @@ export interface HomeRun extends PassRates {
 export interface Home {
   sample: boolean;
   waiting: Waiting;
+  returned: FixedMode[];
   /** The latest that are not archived. */
   runs: HomeRun[];
   allRuns: number;
@@ -35,6 +37,7 @@ export async function home(scope: Scope): Promise<Home> {
   return {
     sample: scope.project.sample,
     waiting: await waitingFor(scope),
+    returned: await returnedModes(scope),
     runs,
     allRuns: all.length,
   };

@@ -3,6 +3,7 @@ import { useFetcher } from "react-router";
 import type { Home } from "~/services/home";
 import { DropZone } from "../import/drop-zone";
 import { useVisitor } from "../layout/visitor";
+import { ReturnedModes } from "../modes/mode-fix";
 import { WaitingPanel } from "../rounds/waiting";
 import { SubmitButton } from "../ui/field";
 import { ActionError, Notice } from "../ui/notice";
@@ -15,6 +16,7 @@ export function HomeScreen({ home }: { home: Home }): ReactNode {
   const empty = home.allRuns === 0;
   return (
     <Page title={empty ? "See what your agent really did" : "Home"} lead={leadOf(home)}>
+      <ReturnedModes modes={home.returned} />
       {!empty && <WaitingPanel waiting={home.waiting} />}
       {!empty && <RunTable runs={home.runs} allRuns={home.allRuns} />}
       {!home.sample && <DropZone />}

@@ -12,6 +12,7 @@ import { Page } from "../ui/page";
 import { ButtonLink, PageLink } from "../ui/page-link";
 import { Pager } from "../ui/pager";
 import { Empty, Panel } from "../ui/panel";
+import { FixStatus, MarkFixedButton } from "./mode-fix";
 import { ModeForm } from "./mode-form";
 import { NoteLine } from "./note-line";
 import { SeverityChip } from "./severity-chip";
@@ -36,6 +37,7 @@ export function ModeDetail({ page }: { page: ModePage }): ReactNode {
           <PageLink to="/modes/list">All modes</PageLink>
           {mayEdit && (
             <>
+              <MarkFixedButton modeId={mode.id} fix={page.fix} />
               <button type="button" className="button" onClick={() => setDialog("edit")}>
                 Rename or define
               </button>
@@ -58,6 +60,7 @@ export function ModeDetail({ page }: { page: ModePage }): ReactNode {
         </>
       }
     >
+      <FixStatus fix={page.fix} marks={page.fixMarks} />
       <Examples page={page} maySplit={mayEdit} />
       {mayEdit && <Resembling notes={page.resembling} />}
       <Dialog title="Rename or define" open={dialog === "edit"} onClose={close}>

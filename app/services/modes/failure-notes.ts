@@ -1,4 +1,4 @@
-import { and, eq, isNull, ne, or } from "drizzle-orm";
+import { and, eq, isNull, ne, or, type SQL } from "drizzle-orm";
 import { groupBy } from "~/domain/group-by";
 import { trialIdsOf } from "~/domain/ids";
 import { learnModes, type Suggester } from "~/domain/modes/suggest";
@@ -19,8 +19,8 @@ export interface FailureNote extends Reading {
   modeIds: number[];
 }
 
-/** In the order of reading, without the trials on which this person owes a label. */
-export async function failureNotes(scope: Scope): Promise<FailureNote[]> {
+/** In the order of reading, without the trials on which this person owes a label. `only` narrows `standings`. */
+export async function failureNotes(scope: Scope, only?: SQL): Promise<FailureNote[]> {
   const { db } = scope.store;
   const rows = await db
     .select({
@@ -40,6 +40,7 @@ export async function failureNotes(scope: Scope): Promise<FailureNote[]> {
         eq(standings.verdict, "fail"),
         notOwed(scope, standings.trialId),
         or(isNull(finals.verdict), ne(finals.verdict, "pass")),
+        only,
       ),
     )
     .orderBy(finals.firstLabelId, standings.personId);

@@ -8,6 +8,7 @@ import { authorId, type Scope } from "../scope";
 import { trialRows } from "../trials/trial-row";
 import { requireMode, visibleModes } from "../visibility/modes";
 import { type FailureNote, failureNotes, type ShownNote, shownNotes, suggesterFor } from "./failure-notes";
+import { type FixedMode, fixedModes, type FixMark, fixMarks } from "./fixes";
 
 const EXAMPLES_A_PAGE = 50;
 const RESEMBLING_OFFERED = 10;
@@ -22,6 +23,9 @@ export interface ModePage {
   /** Failures without this mode whose notes are like its own, the likeliest first. */
   resembling: (ShownNote & { modes: string[] })[];
   others: { id: number; name: string }[];
+  fix: FixedMode | null;
+  /** Newest first. */
+  fixMarks: FixMark[];
 }
 
 export interface ModePageFilter {
@@ -60,6 +64,8 @@ export async function modePage(scope: Scope, modeId: number, filter: ModePageFil
       modes: known.filter((mode) => note.modeIds.includes(mode.id)).map((mode) => mode.name),
     })),
     others: known.filter((mode) => mode.id !== id).map((mode) => ({ id: mode.id, name: mode.name })),
+    fix: (await fixedModes(scope)).find((fix) => fix.modeId === id) ?? null,
+    fixMarks: await fixMarks(scope.store.db, [id]),
   };
 }
 

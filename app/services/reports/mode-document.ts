@@ -1,4 +1,4 @@
-import { count, percent, plural, roughly, withInterval } from "~/domain/format";
+import { count, day, percent, plural, roughly, withInterval } from "~/domain/format";
 import { WHY_NOT_PASSES } from "~/domain/modes/saturation-words";
 import { type Document, documentOf, heading, sentence, table } from "~/exporters/document";
 import type { ModeReport } from "./mode-report";
@@ -40,6 +40,17 @@ export function modeReportDocument(report: ModeReport): Document {
             : "."),
         "False successes.",
       ),
+    report.fixed.length > 0 && heading("Marked as fixed"),
+    table(
+      ["Mode", "Marked", "Link", "Back in"],
+      report.fixed.map(({ mode, at, author, link, returnedIn }) => [
+        mode,
+        [day(at), author].filter(Boolean).join(", by "),
+        link,
+        returnedIn.map(({ name, trials }) => `${name} (${plural(trials, "trial")})`).join(", ") ||
+          "No later run",
+      ]),
+    ),
     heading("Saturation"),
     table(
       ["Condition", "Now", "Needed", "State"],

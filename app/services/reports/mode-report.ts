@@ -14,6 +14,7 @@ import {
   type ReadTrial,
   readTrials,
 } from "../modes/reads";
+import { type FixedMode, fixedModes } from "../modes/fixes";
 import { modeHistory } from "../modes/taxonomy";
 import type { Frequency } from "../sampling/estimates";
 import type { Scope } from "../scope";
@@ -48,6 +49,8 @@ export interface ModeReport extends Saturation {
   owed: number;
   /** Merges that stand. They can create saturation, so they are always disclosed. */
   merges: number;
+  /** The modes of the project that are marked as fixed. */
+  fixed: FixedMode[];
   /** The commonest first. */
   counts: ModeCount[];
   /** Why the counts are not weighted. */
@@ -87,6 +90,7 @@ export async function modeReport(scope: Scope, run?: { id: number; name: string 
     targets: SATURATION_TARGETS,
     unsettled: labelled.length - settled.length,
     merges: (await modeHistory(scope)).filter(({ kind, undone }) => kind === "merge" && !undone).length,
+    fixed: await fixedModes(scope),
     counts: await countsOf(scope, failures, frequencyOf, run?.id),
     unweightedBecause: frequencyOf
       ? null
