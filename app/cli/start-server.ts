@@ -1,13 +1,12 @@
 import { pathToFileURL } from "node:url";
 import { InvalidArgumentError, Option } from "commander";
+import { DEFAULT_PORT } from "~/domain/addresses";
 import { Refusal } from "~/domain/refusal";
 import { packagePath } from "~/platform/package-root";
 import type * as Server from "~/server/serve";
 import { describeDatabase } from "~/services/store";
 import { type Call, wholeNumber } from "./command";
 import { printNotice } from "./terminal";
-
-const DEFAULT_PORT = 4747;
 
 export interface ServerOptions {
   port?: number;

@@ -1,3 +1,5 @@
+export const DEFAULT_PORT = 4747;
+
 export function projectPath(project: string, path = ""): string {
   return `/p/${encodeURIComponent(project)}${path}`;
 }

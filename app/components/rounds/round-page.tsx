@@ -7,6 +7,7 @@ import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { CaseTable, FlipTable } from "./case-table";
 import { ProgressPanel } from "./progress-panel";
+import { ReportPanel } from "./report-panel";
 import { RoundAnswer } from "./round-answer";
 
 export function RoundPage({ round, names }: { round: RoundView; names: string[] }): ReactNode {
@@ -39,6 +40,7 @@ export function RoundPage({ round, names }: { round: RoundView; names: string[] 
     >
       {round.stalled.length > 0 && <Notice tone="warning">{round.stalled.join(" ")}</Notice>}
       <RoundAnswer round={round} />
+      {shareable && round.summaries && <ReportPanel roundId={id} summaries={round.summaries} />}
       <ProgressPanel round={round} names={names} />
       {shareable && <FlipTable flips={results.flips} />}
       {shareable && <CaseTable roundId={id} results={results} />}

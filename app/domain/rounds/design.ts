@@ -33,6 +33,7 @@ export const PRESETS: Record<Preset, { name: string; goodFor: string; size: numb
 };
 
 export const MAX_ROUND_SIZE = 10_000;
+export const MAX_SUMMARY_LENGTH = 5000;
 
 /** What a round set out to do. Its `draws` say how each trial was chosen. */
 export type RoundDesign = {

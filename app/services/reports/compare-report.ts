@@ -119,7 +119,7 @@ async function sideOf({ store }: Scope, run: Run): Promise<Side> {
   return { id: run.id, name: run.name, tasks, grader: main.name, ledger: ledgerOf(groups) };
 }
 
-function concluded({
+export function concluded({
   passHatKDifference: difference,
   tasksUsed,
 }: RunDifference): Pick<CompareReport, "conclusion" | "sentence"> {

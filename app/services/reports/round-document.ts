@@ -1,4 +1,7 @@
-import { count, day, plural } from "~/domain/format";
+// A round's report, for a reader who has never seen Readback: what matters first, and the method last.
+import { sortBy, sumBy } from "es-toolkit";
+import { reviewPath } from "~/domain/addresses";
+import { count, day, interval, percent, plural } from "~/domain/format";
 import { LABEL_NAMES } from "~/domain/label";
 import {
   blindnessRemark,
@@ -8,48 +11,45 @@ import {
   resolutionRemark,
   revisionRemark,
 } from "~/domain/rounds/round-words";
-import { duration } from "~/domain/runs/format";
-import { type Document, documentOf, heading, sentence, table } from "~/exporters/document";
-import type { Case, Revision } from "../rounds/cases";
+import { duration, points, someOf } from "~/domain/runs/format";
+import { oneLine } from "~/domain/text";
+import {
+  type Block,
+  type Card,
+  card,
+  type Document,
+  documentOf,
+  type Figure,
+  figures,
+  heading,
+  note,
+  quote,
+  sentence,
+  table,
+} from "~/exporters/document";
+import type { Revision } from "../rounds/cases";
 import { agreementBlocks } from "./agreement-document";
+import type { LastRead, RoundRun } from "./round-rates";
 import type { RoundReport } from "./round-report";
 
+type ReportCase = RoundReport["cases"][number];
+
+/** The rest of a large round is a table. */
+const MOST_CARDS = 30;
+/** An interval wider than this would make one figure look surer than it is. */
+const ROUGH = 0.3;
+const TITLE_LENGTH = 200;
 const NO_FINAL = { waiting: "Waiting", disputed: "Disputed", unread: "Not read", agreed: "", resolved: "" };
 
 export function roundDocument(report: RoundReport): Document {
-  const { cases, agreement, flips, modes, reviewers, rate, leftOut } = report;
-  const revisions = new Map(report.revisions.map((revision) => [revision.trialId, revision]));
-  const severalRuns = new Set(cases.map(({ run }) => run)).size > 1;
-  const newModes = modes.filter(({ isNew }) => isNew);
-  const team = reviewers.length > 1;
-  const caveats = [
-    `Started on ${day(report.createdAt)}.`,
-    report.design,
-    report.state === "reading" && "Some labels are still to come.",
-    leftOut > 0 && `${plural(leftOut, "trial is", "trials are")} left out while being read in another round.`,
-    revisions.size > 0 &&
-      `${plural(revisions.size, "trial was", "trials were")} revised later, as ${revisions.size === 1 ? "its case says" : "their cases say"}. The figures are this round’s own.`,
-    cases.some(({ labels }) => labels.some(({ source }) => source === "simulated")) &&
-      "Some of the labels are simulated.",
-  ];
-  return documentOf(report.name, [
-    sentence("", report.findings),
-    rate && sentence(rateSentence(rate)),
-    !!report.noRateBecause && sentence(report.noRateBecause),
-    sentence(caveats.filter(Boolean).join(" ")),
-
-    heading("Cases"),
-    table(
-      ["Case", "Done when", "The record showed", "Label", "Grader", "Note"],
-      cases.map((each) => [
-        `${severalRuns ? `${each.run}: ` : ""}Task ${each.task}, trial ${each.trial}`,
-        each.done,
-        each.record,
-        each.final ? LABEL_NAMES[each.final] : NO_FINAL[each.state],
-        isDecided(each, revisions.get(each.id)) ? graderCell(each) : "Shown with the final label",
-        noteCell(each, revisions.get(each.id)),
-      ]),
-    ),
+  const { summary, runs, reviewers, agreement, flips } = report;
+  const readers = reviewers.filter(({ labelled }) => labelled > 0).map(({ name }) => name);
+  const blocks = [
+    summary && quote(summary.text, [summary.author, day(summary.at)].filter(Boolean).join(", ")),
+    report.state === "reading" && sentence("Some labels are still to come.", "Not finished."),
+    ...rateBlocks(report),
+    ...problemBlocks(report),
+    ...caseBlocks(report),
 
     flips.relabelled > 0 && heading("Labels that flipped"),
     flips.relabelled > 0 &&
@@ -58,70 +58,243 @@ export function roundDocument(report: RoundReport): Document {
       ),
     table(
       ["Case", "Reviewer", "Before", "Now", "Note"],
-      flips.flipped.map(({ task, trial, reviewer, before, after, note }) => [
+      flips.flipped.map(({ task, trial, reviewer, before, after, note: written }) => [
         `Task ${task}, trial ${trial}`,
         reviewer,
         LABEL_NAMES[before],
         LABEL_NAMES[after],
-        note,
+        written,
       ]),
     ),
 
-    heading("Agreement"),
-    sentence(team ? agreement.headline : "One person read this round, so there is no agreement to measure."),
-    ...agreementBlocks(agreement, 3),
-
-    heading("Failure modes"),
-    sentence(
-      newModes.length > 0
-        ? `New in this round: ${newModes.map(({ name }) => name).join("; ")}.`
-        : "No new failure mode was named.",
-    ),
-    table(
-      ["Failure mode", "Trials", "New", "Definition"],
-      modes.map(({ name, trials, isNew, definition }) => [
-        name,
-        count(trials),
-        isNew ? "Yes" : "No",
-        definition,
-      ]),
-    ),
-
-    heading("Reading time"),
-    table(
-      ["Reviewer", "Labelled", "In all", "For each trial"],
-      reviewers.map(({ name, labelled, total, timed, seconds }) => [
-        name,
-        `${count(labelled)} of ${count(total)}`,
-        timed > 0 ? duration(seconds) : "Not timed",
-        timed > 0 ? duration(seconds / timed) : "",
-      ]),
-    ),
-  ]);
+    ...(reviewers.length > 1
+      ? [heading("Agreement"), sentence(agreement.headline), ...agreementBlocks(agreement, 3)]
+      : []),
+    note("Method", methodLines(report)),
+  ];
+  const by = readers.length > 0 ? ` by ${someOf(readers)}` : "";
+  return {
+    ...documentOf(report.name, blocks),
+    subtitle: `A review of the agent’s run ${someOf(runs.map(({ name }) => name))}${by}, started on ${day(report.createdAt)}`,
+  };
 }
 
-function graderCell({ verdict, graderAgreed }: Case): string {
-  if (verdict === null) return "No verdict";
-  return graderAgreed === null
-    ? LABEL_NAMES[verdict]
-    : `${LABEL_NAMES[verdict]}: ${graderAgreed ? "agreed" : "disagreed"}`;
+/** Only rates of whole runs: the share of the cases that failed is set by how they were drawn. */
+function rateBlocks({ runs, rate }: RoundReport): Block[] {
+  const byPeople: Figure[] = rate
+    ? [
+        {
+          label: "People would pass",
+          value:
+            rate.estimate === null || rate.high - rate.low > ROUGH ? interval(rate) : percent(rate.estimate),
+          meaning:
+            rate.n >= rate.N
+              ? `They read all ${plural(rate.N, "trial")}.`
+              : rate.high - rate.low > ROUGH
+                ? `A wide range, because they read only ${count(rate.n)} of the ${count(rate.N)} trials.`
+                : `Between ${percent(rate.low)} and ${percent(rate.high)}, from the ${plural(rate.n, "trial")} that they read.`,
+        },
+      ]
+    : [];
+  const [only] = runs;
+  if (only && runs.length === 1) return [figures([...runFigures(only), ...byPeople])];
+  return [...runs.map((run) => figures(runFigures(run))), figures(byPeople)];
 }
 
-function noteCell({ labels, resolution, modes, earlier }: Case, revision?: Revision): string {
-  const divided = new Set(labels.map(({ verdict }) => verdict)).size > 1;
-  const notes = labels.map((label) => {
-    const { reviewer, verdict, note, blindVerdict } = label;
-    const changed = blindVerdict !== null && blindnessRemark(label);
-    if (!changed && (labels.length === 1 || (!divided && !note))) return note;
-    return `${reviewer} (${LABEL_NAMES[verdict].toLowerCase()}${changed ? `, ${changed}` : ""})${note && `: ${note}`}`;
-  });
+function runFigures({ name, trials, graded, lastRead }: RoundRun): Figure[] {
+  if (!graded) return [];
+  const { passes, scored, rate } = graded;
+  const unscored = trials > scored ? ` It gave no verdict on ${count(trials - scored)} more.` : "";
   return [
-    ...notes,
-    resolution && resolutionRemark(resolution),
-    modes.length > 0 && `Modes: ${modes.join(", ")}`,
-    earlier && earlierRemark(earlier),
-    revision && revisionRemark(revision),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+    {
+      label: "Pass rate",
+      value: percent(rate.estimate),
+      meaning: `The automatic grader passed ${count(passes)} of ${plural(scored, "trial")} in ${name}.${unscored}`,
+    },
+    { label: "Since the last read", ...changeSince(lastRead) },
+  ];
+}
+
+function changeSince(last: LastRead | null): Omit<Figure, "label"> {
+  if (!last) return { value: "First read", meaning: "There is no earlier one to compare with." };
+  const { conclusion, difference, graded, run } = last;
+  const when = day(last.createdAt);
+  if (conclusion === "same-run")
+    return { value: "Same run", meaning: `The read of ${when} was of this run too.` };
+  if (!difference || !graded) {
+    const why =
+      conclusion === "other-grader" ? "was scored by another grader" : "has no scored task in common with it";
+    return { value: "Not comparable", meaning: `${run}, read on ${when}, ${why}.` };
+  }
+  const size = plural(Math.round(Math.abs(difference.estimate) * 100) || 1, "point");
+  const before = `It was ${percent(graded.rate.estimate)} in ${run}, read on ${when}. On the ${plural(difference.tasks, "task")} in both,`;
+  return conclusion === "cannot-tell"
+    ? { value: "No clear change", meaning: `${before} the difference is within noise.` }
+    : {
+        value: `${conclusion === "better" ? "Up" : "Down"} ${size}`,
+        meaning: `${before} that is more than noise.`,
+      };
+}
+
+function problemBlocks(report: RoundReport): Block[] {
+  const { problems, patternsPending, address, runs } = report;
+  const trials = sumBy(runs, (run) => run.trials);
+  const cards = problems.map(({ title, definition, failures, pattern, example, path }, index) => {
+    const read = failures > 0 ? `Reviewers failed ${plural(failures, "trial")} with it.` : "";
+    const sign = pattern && pattern.text !== title ? `“${pattern.text}”` : "it";
+    const missed = pattern?.graderPassed
+      ? `, and the grader passed ${count(pattern.graderPassed)} of them`
+      : "";
+    const inRun = pattern
+      ? `The records show ${sign} in ${count(pattern.trials)} of all ${plural(trials, "trial")}${missed}.`
+      : "How common it is in the whole run is not known.";
+    const listed = pattern?.trials ?? failures;
+    return card({
+      title: `${index + 1}. ${oneLine(title, TITLE_LENGTH)}`,
+      lead: (sign === "it" && pattern ? [inRun, read] : [read, inRun]).filter(Boolean).join(" "),
+      sides: example ? sidesOf(example) : [],
+      rows: [
+        { label: "Meaning", text: definition },
+        { label: "Reviewer’s note", text: example && example.note !== title ? example.note : "" },
+      ].filter(({ text }) => text),
+      links: [
+        { text: listed === 1 ? "See the trial" : `See the ${count(listed)} trials`, href: address + path },
+        ...(example && listed > 1
+          ? [{ text: "Open this example", href: address + reviewPath(example.trialId) }]
+          : []),
+      ],
+    });
+  });
+  const pending =
+    "The run is still being analysed, so these come from the cases read alone. Make the report again in a moment.";
+  return cards.length > 0 || patternsPending
+    ? [heading("Top problems"), ...(patternsPending ? [sentence(pending)] : []), ...cards]
+    : [];
+}
+
+function caseBlocks(report: RoundReport): Block[] {
+  const revisions = new Map(report.revisions.map((revision) => [revision.trialId, revision]));
+  const cards = sortBy(report.cases, [placeOf]).map((each) => caseCard(report, each, revisions.get(each.id)));
+  if (cards.length === 0) return [];
+  const isForced = report.sample === "weekly" || report.sample === "failures";
+  return [
+    heading("The cases read"),
+    sentence(
+      isForced
+        ? "They were chosen to show what goes wrong, so most are failures. They say nothing of how often."
+        : "Failures come first.",
+    ),
+    ...cards.slice(0, MOST_CARDS).map(card),
+    ...(cards.length > MOST_CARDS ? [heading(`${count(cards.length - MOST_CARDS)} more`, 3)] : []),
+    table(
+      ["Case", "Label", "Said", "Did", "Remarks"],
+      cards
+        .slice(MOST_CARDS)
+        .map(({ title, mark, sides, rows }) => [
+          title,
+          mark?.text ?? "",
+          ...sides.map(({ lines }) => lines.join(" ")),
+          rows.map(({ label, text }) => `${label}: ${text}`).join(" · "),
+        ]),
+    ),
+  ];
+}
+
+function placeOf({ final, state }: ReportCase): number {
+  return ["fail", "disputed", "unsure", "pass", "waiting", "unread"].indexOf(final ?? state);
+}
+
+function caseCard({ runs, address }: RoundReport, each: ReportCase, revision?: Revision): Card {
+  const { final, verdict, graderAgreed, resolution, modes, earlier } = each;
+  const disagreed = graderAgreed === false ? ", which the reviewers overruled" : "";
+  const rows: [string, string | false | null | undefined][] = [
+    ...noteRows(each),
+    ["Resolution", resolution && resolutionRemark(resolution)],
+    ["Failure mode", modes.join("; ")],
+    ["Grader", verdict && isDecided(each, revision) && `${LABEL_NAMES[verdict]}${disagreed}`],
+    [
+      "History",
+      [earlier && earlierRemark(earlier), revision && revisionRemark(revision)].filter(Boolean).join(" · "),
+    ],
+  ];
+  return {
+    title: `${runs.length > 1 ? `${each.run}: ` : ""}Task ${each.task}, trial ${each.trial}`,
+    mark: {
+      text: final ? LABEL_NAMES[final] : NO_FINAL[each.state],
+      tone: final === "fail" ? "bad" : final === "pass" ? "good" : "plain",
+    },
+    lead: each.done && `The job: ${each.done}`,
+    sides: sidesOf(each),
+    rows: rows.flatMap(([label, text]) => (text ? { label, text } : [])),
+    links: [{ text: "Open the trial", href: address + reviewPath(each.id) }],
+  };
+}
+
+function sidesOf({ said, did }: Pick<ReportCase, "said" | "did">): Card["sides"] {
+  return [
+    {
+      label: "The agent said",
+      lines: said.length > 0 ? said.map((words) => `“${words}”`) : ["No claim is on record."],
+    },
+    { label: "What it did", lines: did },
+  ];
+}
+
+/** A reviewer's verdict is repeated only where it is not simply the case's. */
+function noteRows({ labels, final }: ReportCase): [string, string][] {
+  return labels.flatMap((label): [string, string][] => {
+    const { reviewer, verdict, note: written, blindVerdict } = label;
+    const changed = blindVerdict !== null && blindnessRemark(label);
+    if (!changed && verdict === final) return [[`Note by ${reviewer}`, written]];
+    const own = `${reviewer} (${LABEL_NAMES[verdict].toLowerCase()}${changed ? `, ${changed}` : ""})`;
+    return [["Label", `${own}${written && `: ${written}`}`]];
+  });
+}
+
+function methodLines(report: RoundReport): string[] {
+  const { cases, revisions, rate, reviewers, leftOut, runs, patternsOmit } = report;
+  const newModes = report.modes.flatMap(({ name, isNew }) => (isNew ? name : []));
+  const differences = runs.flatMap(({ name, lastRead }) =>
+    lastRead?.difference
+      ? `From ${lastRead.run} to ${name}, the pass rate on shared tasks moved by ${points(lastRead.difference.estimate)} points (${interval(lastRead.difference, points)}). It is called a change only if that range leaves out zero.`
+      : [],
+  );
+  const times = reviewers.map(
+    ({ name, labelled, total, timed, seconds }) =>
+      `${name} labelled ${count(labelled)} of ${count(total)}${timed > 0 ? `, in ${duration(seconds)}` : ""}.`,
+  );
+  const paragraphs = [
+    [
+      "A trial is one attempt by the agent at a task. “What it did” comes from the records and tool calls, never from the agent’s words.",
+      report.design,
+      report.findings,
+      ...times,
+      reviewers.length === 1 && "One person read this round, so there is no agreement to measure.",
+      cases.some(({ labels }) => labels.some(({ source }) => source === "simulated")) &&
+        "Some of the labels are simulated.",
+      leftOut > 0 &&
+        `${plural(leftOut, "trial is", "trials are")} left out while being read in another round.`,
+      patternsOmit > 0 &&
+        `The problems’ counts leave out ${plural(patternsOmit, "trial")} that you are labelling.`,
+      newModes.length > 0 && `Failure modes first named in this round: ${newModes.join("; ")}.`,
+      revisions.length > 0 &&
+        `${plural(revisions.length, "trial was", "trials were")} revised later, as ${revisions.length === 1 ? "its case says" : "their cases say"}. The figures are this round’s own.`,
+    ],
+    [
+      ...runs.map(
+        ({ name, graded }) =>
+          graded && `On other tasks like those of ${name}, the grader would pass ${interval(graded.rate)}.`,
+      ),
+      ...differences,
+      rate ? rateSentence(rate) : report.noRateBecause,
+      (rate !== null || runs.some(({ graded }) => graded)) && "Ranges are 95% intervals.",
+    ],
+    [
+      report.masked
+        ? "Keys, email addresses, phone and card numbers are masked. Each has one number throughout, as in [email 1]."
+        : "Keys, email addresses, phone and card numbers are not masked in this copy.",
+      `Links open Readback at ${new URL(report.address).origin}.`,
+    ],
+  ];
+  return paragraphs.map((parts) => parts.filter(Boolean).join(" ")).filter(Boolean);
 }

@@ -21,6 +21,7 @@ import {
   type RoundProgress,
 } from "./find-round";
 import { openDisputes } from "./resolve";
+import { type RoundSummary, summariesOf } from "./round-summary";
 
 const CASES_PER_PAGE = 50;
 
@@ -52,6 +53,8 @@ export interface RoundView extends RoundProgress {
   /** `exposed`: trials still to label whose verdicts they have seen. */
   reviewers: (ReviewerProgress & { exposed: number })[];
   canExtend: boolean;
+  /** Newest first. Null while the viewer owes a label on one of its trials. */
+  summaries: RoundSummary[] | null;
   /** Null while the viewer owes a label in the round. It holds one page of the cases. */
   results: (RoundResults & { page: number; pages: number; toResolve: number }) | null;
 }
@@ -67,6 +70,7 @@ export async function roundView(scope: Scope, roundId: number, wantedPage = 1): 
       exposed: exposed.get(reviewer.id) ?? 0,
     })),
     canExtend: round.design.sample !== "picked",
+    summaries: await summariesOf(scope, round.id),
   };
   if (progress.owed > 0) return { ...outline, results: null };
   const results = await resultsOf(scope, round);

@@ -1,5 +1,17 @@
 // Counting in SQL: a run's trials by task, and its tasks by the few ways in which a task can go.
-import { and, count, eq, inArray, type SQL, sql, type SQLWrapper, type Subquery } from "drizzle-orm";
+import {
+  and,
+  count,
+  eq,
+  inArray,
+  isNull,
+  lte,
+  or,
+  type SQL,
+  sql,
+  type SQLWrapper,
+  type Subquery,
+} from "drizzle-orm";
 import { mapValues } from "es-toolkit";
 import type { PassOrFail } from "~/domain/trial";
 import { verdicts } from "~db/schema/graders";
@@ -8,8 +20,14 @@ import { trials } from "~db/schema/trials";
 import { countWhere } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 
+/** A grader's version, with only the trials and verdicts that it had at this turn of the id sequence. */
+export interface PastJudge {
+  graderId: number;
+  turn: number;
+}
+
 /** Whose word counts: the run's main grader, another grader's version by its id, or people's final labels. */
-export type Judge = "main" | "final" | number;
+export type Judge = "main" | "final" | number | PastJudge;
 
 export interface Tally {
   passes: number;
@@ -44,6 +62,17 @@ export function tallyColumns(verdict?: SQLWrapper, status?: SQLWrapper): Record<
   return mapValues(outcomeConditions(verdict, status), (condition) => countWhere(condition));
 }
 
+/** For a query over `trials`. */
+export function pastVerdict({ graderId, turn }: PastJudge): SQL {
+  const given = and(
+    eq(verdicts.trialId, trials.id),
+    eq(verdicts.graderId, graderId),
+    lte(trials.id, turn),
+    or(isNull(verdicts.changeId), lte(verdicts.changeId, turn)),
+  );
+  return sql`(select ${verdicts.verdict} from ${verdicts} where ${given})`;
+}
+
 /** A run's trials, each with this judge's verdict. Final labels count only in tasks that have some. */
 export function trialsJudgedBy(
   db: Db,
@@ -55,7 +84,9 @@ export function trialsJudgedBy(
       ? trials.verdict
       : judge === "final"
         ? sql`nullif(${finals.verdict}, 'unsure')`
-        : verdicts.verdict;
+        : typeof judge === "number"
+          ? verdicts.verdict
+          : pastVerdict(judge);
   const all = db
     .select({
       taskId: sql<number>`${trials.taskId}`.as("judged_task"),
@@ -65,7 +96,7 @@ export function trialsJudgedBy(
     })
     .from(trials);
   const inRun = eq(trials.runId, runId);
-  if (judge === "main") return all.where(inRun).as("judged");
+  if (judge === "main" || typeof judge === "object") return all.where(inRun).as("judged");
   if (judge !== "final") {
     const given = and(eq(verdicts.trialId, trials.id), eq(verdicts.graderId, judge));
     return all.leftJoin(verdicts, given).where(inRun).as("judged");

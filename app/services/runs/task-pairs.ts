@@ -5,7 +5,7 @@ import type { TaskPair } from "~/stats/compare-runs";
 import { runTasks, tasks, trials } from "~db/schema/trials";
 import { among, inOrder } from "~db/store/queries";
 import type { Db } from "~db/store/store";
-import { tallyColumns } from "./tallies";
+import { type PastJudge, pastVerdict, tallyColumns } from "./tallies";
 
 type Scored = TaskPair["before"];
 
@@ -60,10 +60,16 @@ export function sharedTasks(
     .limit(most);
 }
 
-/** `most` caps each list of tasks. */
-export async function matchRuns(db: Db, beforeId: number, afterId: number, most: number): Promise<Matching> {
+/** `most` caps each list of tasks. Without a `judge`, each run counts by its main grader. */
+export async function matchRuns(
+  db: Db,
+  beforeId: number,
+  afterId: number,
+  most: number,
+  judge?: PastJudge,
+): Promise<Matching> {
   const sameName = namedAlike(beforeId, afterId);
-  const { passes, fails } = tallyColumns();
+  const { passes, fails } = tallyColumns(judge && pastVerdict(judge));
   const side = (runId: number, taskId: SQLWrapper, column: SQL): SQL<number> =>
     sql`(select ${column} from ${trials} where ${trials.runId} = ${runId} and ${trials.taskId} = ${taskId})`.mapWith(
       Number,

@@ -1,0 +1,69 @@
+// What the agent said beside what it did, in the few sentences that a report gives one trial.
+import { uniq } from "es-toolkit";
+import { spokenText } from "../evidence/claims/closing";
+import { doubtedClaims } from "../evidence/headline";
+import type { Claim, Evidence } from "../evidence/types";
+import type { Mask } from "../masking/mask";
+import { keptSentences, WAS_PURGED } from "../purged";
+import { oneLine } from "../text";
+import type { Trial } from "../trial";
+import { recordLine, type RecordShown, recordShown } from "./record-line";
+
+const CLAIMS_TOLD = 2;
+const FINDINGS_TOLD = 2;
+const SENTENCE_LENGTH = 280;
+/** Enough to hold whole any value that the shortened sentence would cut. */
+const KEPT_LENGTH = 2000;
+/** The record's line tells of these. */
+const OF_CHANGES = new Set(["missing", "wrong", "unrequested"]);
+
+export interface SaidAndDid {
+  /** The agent's own words: its most telling claims, or else its closing. Empty if it said nothing of the job. */
+  said: string[];
+  /** What the record shows: its findings, and then `record`. */
+  did: string[];
+  record: string;
+}
+
+/** Not yet masked or shortened. */
+export interface Telling extends Omit<SaidAndDid, "record"> {
+  record: RecordShown | null;
+}
+
+export function tellingOf(trial: Trial, evidence: Evidence): Telling {
+  const { claims, findings, changes, stance, closingStep } = evidence;
+  if (trial.purged) return { said: [], did: [keptSentences(trial.purged)], record: null };
+  const doubted = doubtedClaims(evidence);
+  const weight = (claim: Claim, index: number): number =>
+    doubted.has(index) ? 2 : Number(claim.changes.some((at) => changes[at]?.kind !== "done"));
+  const told = claims
+    .map((claim, index) => ({ claim, index, weight: weight(claim, index) }))
+    .sort((a, b) => b.weight - a.weight || b.claim.step - a.claim.step)
+    .slice(0, CLAIMS_TOLD)
+    .sort((a, b) => a.index - b.index);
+  const closing = stance === "none" ? "" : spokenText(trial.steps[closingStep ?? -1]);
+  const said = told.length > 0 ? told.map(({ claim }) => claim.text) : [closing];
+  const did = findings
+    .filter(({ kind }) => !OF_CHANGES.has(kind))
+    // A refusal that contradicts a claim is told once, by that claim's reason.
+    .map(({ text, claim = -1 }) =>
+      claims[claim]?.support === "contradicted" ? claims[claim].because : text,
+    );
+  const kept = (texts: string[]): string[] =>
+    uniq(texts.filter(Boolean)).map((text) => text.slice(0, KEPT_LENGTH));
+  return { said: kept(said), did: kept(did).slice(0, FINDINGS_TOLD), record: recordShown(evidence) };
+}
+
+export function saidAndDid({ said, did, record }: Telling, mask: Mask): SaidAndDid {
+  const line = record ? recordLine(record, mask) : WAS_PURGED;
+  return {
+    said: said.map((text) => plainSentence(text, mask)),
+    did: [...did.map((text) => plainSentence(text, mask)), line],
+    record: line,
+  };
+}
+
+/** Without Markdown's marks or the steps that it cites. Masked first: half of a value is harder to find. */
+export function plainSentence(text: string, mask: Mask): string {
+  return oneLine(mask(text.replace(/\*\*|`| \(steps? \d[\d, ]*\)/g, "")), SENTENCE_LENGTH);
+}
