@@ -69,7 +69,7 @@ export function scoresWithoutVerdict(
 export function disputesSentence(disputed: number): string | false {
   return (
     disputed > 0 &&
-    `${plural(disputed, "disputed trial counts", "disputed trials count")} as half a pass, and the interval holds either way.`
+    `${plural(disputed, "disputed trial counts", "disputed trials count")} as half a pass, and the range holds either way.`
   );
 }
 

@@ -20,8 +20,8 @@ export const test = base.extend<{ app }>({
       /** Runs a command on the same data folder, and returns its JSON. */
       cli: (...args) => readbackJson(dataDir, args),
       /** A browser of this reviewer's own, at a path in the default project. */
-      open: async (name, path = "", project = "default") => {
-        const context = await browser.newContext({ baseURL: server.url });
+      open: async (name, path = "", project = "default", options = {}) => {
+        const context = await browser.newContext({ baseURL: server.url, ...options });
         contexts.push(context);
         await context.addCookies([
           { name: "readback_name", value: encodeURIComponent(name), url: server.url },

@@ -2,13 +2,15 @@ import { type ReactNode, useRef, useState } from "react";
 import type { RuleEdit } from "~/domain/evidence/rule-edit";
 import { RULE_CHOICES, ruleWords } from "~/domain/evidence/rule-words";
 import type { EvidenceRules } from "~/domain/evidence/rules";
+import { plural } from "~/domain/format";
 import type { RuleSettings } from "~/services/evidence/edit-rules";
 import { useProjectPath } from "../layout/project-path";
 import { fill } from "../saving/form-fields";
 import { SaveForm } from "../saving/save-form";
 import { SaveFailure } from "../saving/use-save";
+import { Answer } from "../ui/answer";
+import { Details, FoldedPanel } from "../ui/details";
 import { Field, SubmitButton } from "../ui/field";
-import { Panel } from "../ui/panel";
 import { IgnoreDialog } from "./ignore-button";
 import { RULES_ACTION, useRuleEdit } from "./use-rule-edit";
 
@@ -65,17 +67,18 @@ const KINDS: RuleKind[] = [
 export function RuleSettingsPanels({ settings }: { settings: RuleSettings }): ReactNode {
   return (
     <>
-      <p className="max-w-3xl text-muted">
-        How this project’s states and tools are read. Most rules are quicker to set from the Records tab of a
-        trial. A name matches wherever a field’s path ends in it, and <code>*</code> stands for any text:{" "}
-        <code>*_at</code> covers every timestamp. One that starts with <code>$.</code> is the whole path.
-        Changing a rule never changes a label.
-      </p>
-      <div className="grid items-start gap-4 lg:grid-cols-2">
-        {KINDS.map((kind) => (
-          <RulePanel key={kind.rule} kind={kind} settings={settings} />
-        ))}
-      </div>
+      <Answer says="These rules decide which changes count, and what stays private.">
+        Most are quicker to set from the Records tab of a trial. Changing a rule never changes a label.
+        <Details summary="How to write a name">
+          <p>
+            A name matches wherever a field’s path ends in it, and <code>*</code> stands for any text:{" "}
+            <code>*_at</code> covers every timestamp. One that starts with <code>$.</code> is the whole path.
+          </p>
+        </Details>
+      </Answer>
+      {KINDS.map((kind) => (
+        <RulePanel key={kind.rule} kind={kind} settings={settings} />
+      ))}
     </>
   );
 }
@@ -107,10 +110,14 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
   }
 
   return (
-    <Panel title={kind.title}>
+    <FoldedPanel
+      title={kind.title}
+      hint={entries.length > 0 ? plural(entries.length, "rule") : "no rule"}
+      open={rule === "ignore" || rule === "private"}
+    >
       <p className="text-muted">{kind.purpose}</p>
       {entries.length > 0 && (
-        <ul className="divide-y border-y">
+        <ul className="max-w-3xl divide-y border-y">
           {entries.map(({ name, value, isDefault }) => (
             <li key={`${isDefault} ${name}`} className="flex min-h-8 items-center justify-between gap-3">
               <span className="wrap-anywhere">
@@ -172,7 +179,7 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
           <SubmitButton quiet>Add</SubmitButton>
         </SaveForm>
       )}
-    </Panel>
+    </FoldedPanel>
   );
 }
 

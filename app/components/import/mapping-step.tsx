@@ -4,6 +4,7 @@ import { yieldsTranscript } from "~/domain/mapped-fields";
 import type { Mapping } from "~/domain/mapping";
 import type { MappingView } from "~/services/import/uploads";
 import { useProjectPath } from "../layout/project-path";
+import { Answer } from "../ui/answer";
 import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { Panel } from "../ui/panel";
@@ -48,15 +49,14 @@ export function MappingStep({ upload, file, runName, view }: MappingStepProps): 
     );
   }
   return (
-    <Page
-      title={`Map the fields of ${file}`}
-      lead={`${leadOf(view)} Correct it until the preview reads right, then import.`}
-      actions={
-        <>
-          <label className="flex items-center gap-1.5">
-            <input type="checkbox" checked={save} onChange={({ target }) => setSave(target.checked)} />
-            {view.saved ? "Replace the saved mapping" : "Remember for files with these fields"}
-          </label>
+    <Page title={`Map the fields of ${file}`} lead={leadOf(view)}>
+      <Answer
+        says={
+          yieldsTranscript(mapping)
+            ? "Correct the fields until the preview reads right, then import."
+            : "Choose the field that holds the messages, or the agent’s output."
+        }
+        next={
           <button
             type="button"
             className="button button-primary"
@@ -71,16 +71,17 @@ export function MappingStep({ upload, file, runName, view }: MappingStepProps): 
           >
             Import
           </button>
-        </>
-      }
-    >
+        }
+      >
+        <label className="flex items-center gap-1.5">
+          <input type="checkbox" checked={save} onChange={({ target }) => setSave(target.checked)} />
+          {view.saved ? "Replace the saved mapping" : "Remember for files with these fields"}
+        </label>
+      </Answer>
       <ImportOutcome state={state} />
       <Panel title="Which field is which">
         <MappingFields view={view} mapping={mapping} onChange={choose} />
       </Panel>
-      {!yieldsTranscript(mapping) && (
-        <Notice>Choose the field that holds the messages, or the agent’s output.</Notice>
-      )}
       {view.problems.map(({ where, message }, index) => (
         <Notice key={index} tone="warning">
           {where ? `${where}: ${message}` : message}
@@ -110,7 +111,7 @@ export function MappingStep({ upload, file, runName, view }: MappingStepProps): 
 }
 
 function leadOf({ saved, gained }: MappingView): string {
-  if (!saved) return "This mapping is a guess.";
+  if (!saved) return "Readback does not know this file’s layout, so it has guessed.";
   const start = `This starts from the mapping saved for ${saved.name}`;
   return gained.length > 0 ? `${start}, and adds ${gained.join(", ")}, which that file lacked.` : `${start}.`;
 }

@@ -5,7 +5,7 @@ import type { ModeReport } from "~/services/reports/mode-report";
 import { useVisitor } from "../layout/visitor";
 import { StillReading } from "../runs/still-reading";
 import { Answer } from "../ui/answer";
-import { FoldedPanel } from "../ui/details";
+import { Details, FoldedPanel } from "../ui/details";
 import { MinorFigures } from "../ui/figure";
 import { PrimaryLink } from "../ui/page-link";
 import { ModeBreakdowns } from "./mode-breakdowns";
@@ -48,9 +48,13 @@ export function ModeOverview({ report }: { report: ModeReport }): ReactNode {
         }
       >
         {commonest && <p>{sentence}</p>}
-        <p className="text-[13px] empty:hidden">
-          {[notCounted, owed > 0 && report.failures > 0 && hiddenSentence(owed)].filter(Boolean).join(" ")}
-        </p>
+        {(notCounted || (owed > 0 && report.failures > 0)) && (
+          <Details summary="Some trials are not counted yet">
+            <p>
+              {notCounted} {owed > 0 && report.failures > 0 && hiddenSentence(owed)}
+            </p>
+          </Details>
+        )}
       </Answer>
       <Pareto report={report} />
       <SaturationPanel report={report} />

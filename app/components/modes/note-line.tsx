@@ -29,7 +29,7 @@ export function NoteLine({ note, queue, checkbox, children }: NoteLineProps): Re
       )}
       {children}
       <TrialLink
-        className="max-w-80 truncate py-1.5 text-xs text-muted underline decoration-line-strong hover:text-ink"
+        className="max-w-[min(20rem,100%)] truncate py-1.5 text-xs text-accent hover:underline"
         trialId={note.trialId}
         queue={queue}
         step={note.step ?? undefined}

@@ -4,10 +4,10 @@ import type { Board, BoardGroup, Sorted } from "~/services/modes/board";
 import { useVisitor } from "../layout/visitor";
 import { useDraft } from "../saving/use-draft";
 import { SaveFailure, useSave } from "../saving/use-save";
+import { Answer } from "../ui/answer";
 import { Notice } from "../ui/notice";
-import { ButtonLink, PageLink } from "../ui/page-link";
+import { PageLink, PrimaryLink } from "../ui/page-link";
 import { Pager } from "../ui/pager";
-import { Empty } from "../ui/panel";
 import { useKey } from "../ui/use-key";
 import { ModeField } from "./mode-field";
 import { NoteLine } from "./note-line";
@@ -41,17 +41,16 @@ export function SortingBoard({ board }: { board: Board }): ReactNode {
         </Notice>
       )}
       {board.untagged === 0 ? (
-        <div className="panel">
-          <Empty action={<ButtonLink to="/modes">See the counts</ButtonLink>}>
-            No failure is waiting for a mode. Notes arrive here when a reviewer fails a trial without choosing
-            one.
-          </Empty>
-        </div>
+        <Answer
+          says="No failure is waiting for a mode."
+          next={<PrimaryLink to="/modes">See the counts</PrimaryLink>}
+        >
+          Notes arrive here when a reviewer fails a trial without choosing one.
+        </Answer>
       ) : (
-        <p className="text-muted">
-          {plural(board.untagged, "note has", "notes have")} no mode yet. Select notes that describe the same
-          thing, then choose or name their mode. Suggestions come from your team’s own tagging.
-        </p>
+        <Answer says={`${plural(board.untagged, "note has", "notes have")} no mode yet.`}>
+          {maySort && "Tick the notes that describe the same thing, then choose or name their mode."}
+        </Answer>
       )}
       {board.groups.map((group) => (
         <Group
@@ -104,7 +103,7 @@ function Group({ group, ticked, onTick, onSort }: GroupProps): ReactNode {
     onTick && (
       <button
         type="button"
-        className="chip min-h-6 max-w-96 text-accent hover:bg-accent-soft"
+        className="chip min-h-6 max-w-full text-accent sm:max-w-96 hover:bg-accent-soft"
         onClick={() => onSort(mode, forKeys)}
       >
         {words} <bdi className="truncate font-medium">{mode}</bdi>

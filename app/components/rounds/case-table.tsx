@@ -26,7 +26,7 @@ export function CaseTable({
   return (
     <Panel title="Cases" flush>
       <DataTable
-        head={[["Trial", "w-1/3"], ["Final label", "w-32"], ["Grader", "w-28"], "Notes"]}
+        head={[["Trial", "w-1/4"], ["Final label", "w-32"], ["Grader", "w-28"], "Notes"]}
         className="table-fixed [&_td]:align-top"
       >
         {cases.map((each) => (

@@ -1,18 +1,18 @@
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { Link, useFetcher, useSearchParams } from "react-router";
+import { useFetcher, useSearchParams } from "react-router";
 import { count, plural } from "~/domain/format";
 import type { LabelMapping } from "~/domain/label-mapping";
 import type { LabelImport, PastImport } from "~/services/import/import-labels";
 import { ConfirmButton } from "../accounts/confirm-button";
-import { useProjectPath } from "../layout/project-path";
+import { NoTrials } from "../ui/answer";
 import { DataTable } from "../ui/data-table";
 import { Day } from "../ui/day";
 import { Field } from "../ui/field";
 import { FileInput } from "../ui/file-input";
 import { ActionError, Notice } from "../ui/notice";
 import { Page } from "../ui/page";
-import { Empty, Panel } from "../ui/panel";
+import { Panel } from "../ui/panel";
 import { Choice, Choices } from "./choice";
 import { LabelMappingFields, NameField } from "./label-mapping";
 import { FirstLabels, SheetOutcome, SheetReceipt } from "./label-receipt";
@@ -25,22 +25,13 @@ interface LabelImportFormProps {
 }
 
 export function LabelImportForm({ runs, imports, result }: LabelImportFormProps): ReactNode {
-  const path = useProjectPath();
   return (
     <Page
       title="Import labels"
       lead="For labels that began in a spreadsheet. Importing a file again changes nothing, so fix a row and send it all again."
     >
       {runs.length === 0 ? (
-        <Empty
-          action={
-            <Link className="button button-primary" to={path("/import")}>
-              Import trials
-            </Link>
-          }
-        >
-          Labels belong to trials, so import those first.
-        </Empty>
+        <NoTrials>Labels belong to trials, so import those first.</NoTrials>
       ) : (
         <SheetForm runs={runs} />
       )}
@@ -131,7 +122,6 @@ function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
             name="sampled"
             value="by-verdict"
             label="At random within the grader’s passes and fails."
-            hint="They are weighted for it."
           />
         </Choices>
         <Choice
@@ -194,7 +184,7 @@ function PastImports({ imports }: { imports: PastImport[] }): ReactNode {
       <DataTable
         head={["File", "Run", "Labels", "Imported"]}
         actions="Actions"
-        className="min-w-lg [&_tbody]:wrap-anywhere"
+        className="[&_tbody]:wrap-anywhere"
       >
         {imports.map(({ id, file, run, labels, at, by, undone }) => (
           <tr key={id}>

@@ -105,13 +105,13 @@ export function FirstLabels({ result: { first, read, imports } }: { result: Labe
               {task}
             </td>
             <td>{trial}</td>
-            <td dir="auto" className="wrap-anywhere">
+            <td dir="auto" className="wrap-anywhere sm:min-w-28">
               {reviewer}
             </td>
             <td>
               <VerdictMark value={verdict} />
             </td>
-            <td dir="auto" className="max-w-64 truncate max-sm:hidden">
+            <td dir="auto" className="max-w-48 truncate max-sm:hidden">
               {note}
             </td>
           </tr>

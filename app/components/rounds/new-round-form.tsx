@@ -5,11 +5,12 @@ import { MAX_ROUND_SIZE, PRESETS, SAMPLES } from "~/domain/rounds/design";
 import type { RoundOptions } from "~/services/rounds/create-round";
 import { useVisitor } from "../layout/visitor";
 import { SaveForm } from "../saving/save-form";
+import { NoTrials } from "../ui/answer";
+import { Details } from "../ui/details";
 import { InputField, SubmitButton } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
-import { PageLink, PrimaryLink } from "../ui/page-link";
-import { Empty } from "../ui/panel";
+import { PageLink } from "../ui/page-link";
 import { Choice, Choices } from "./choice";
 
 export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNode {
@@ -26,9 +27,7 @@ export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNo
   if (runs.length === 0) {
     return (
       <Page title="Start a round">
-        <Empty action={<PrimaryLink to="/import">Import trials</PrimaryLink>}>
-          A round is a sample of trials, and this project has none yet.
-        </Empty>
+        <NoTrials>A round is a sample of them.</NoTrials>
       </Page>
     );
   }
@@ -138,22 +137,29 @@ export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNo
           />
         )}
         {warnings.length > 0 && <Notice tone="warning">{warnings.join("\n")}</Notice>}
-        <Choice
-          type="checkbox"
-          name="hideGoal"
-          label="Hide the goal."
-          hint="The labels can then test a grader that compares with the goal."
+        <InputField
+          label="Name"
+          hint="Optional. Reviewers see it."
+          name="name"
+          autoComplete="off"
+          maxLength={200}
         />
-        <div className="grid gap-5 sm:grid-cols-[minmax(0,1fr)_9rem]">
+        <Details summary="More options">
+          <Choice
+            type="checkbox"
+            name="hideGoal"
+            label="Hide the goal."
+            hint="The labels can then test a grader that compares with the goal."
+          />
           <InputField
-            label="Name"
-            hint="Optional. Reviewers see it."
-            name="name"
+            label="Seed"
+            hint="The same word here draws the same trials again."
+            className="w-48"
+            name="seed"
             autoComplete="off"
             maxLength={200}
           />
-          <InputField label="Seed" hint="To repeat a draw." name="seed" autoComplete="off" maxLength={200} />
-        </div>
+        </Details>
         <SubmitButton className="self-start" busyText="Drawing…">
           Start the round
         </SubmitButton>

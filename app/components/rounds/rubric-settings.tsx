@@ -4,6 +4,7 @@ import type { RubricVersion } from "~/services/projects/rubric";
 import { useVisitor } from "../layout/visitor";
 import { fill } from "../saving/form-fields";
 import { SaveForm } from "../saving/save-form";
+import { Answer } from "../ui/answer";
 import { Day } from "../ui/day";
 import { SubmitButton } from "../ui/field";
 import { PageLink } from "../ui/page-link";
@@ -23,15 +24,16 @@ export function RubricSettings({ versions, drift }: { versions: RubricVersion[];
   const changed = text.trim() !== (current?.text ?? "");
   return (
     <>
-      <Panel title="Rubric" aside={current ? `Version ${current.version}` : "Not written yet"}>
-        <p className="max-w-3xl text-muted">
-          What counts as a pass, on every task.{" "}
+      <Answer says="The rubric tells reviewers what counts as a pass, on every task.">
+        <p>
           {mayEdit
             ? "Write it once you have read some trials, and change it as you learn"
-            : "An owner of the project writes and changes it"}
+            : "An owner writes and changes it"}
           : each label keeps the version that it was given under. What counts on one task belongs on{" "}
           <PageLink to="/settings/cards">its card</PageLink>.
         </p>
+      </Answer>
+      <Panel title="Rubric" hint={current ? `Version ${current.version}` : "Not written yet"}>
         {mayEdit ? (
           <SaveForm<{ saved: number }>
             draft="rubric"
@@ -71,7 +73,7 @@ export function RubricSettings({ versions, drift }: { versions: RubricVersion[];
         <Panel title="Versions" flush>
           {versions.map(({ version, text: written, author, at }) => (
             <details key={version} className="border-t px-3.5 py-2 first:border-t-0">
-              <summary>
+              <summary className="disclosure">
                 <span className="font-medium">Version {version}</span>{" "}
                 <span className="text-muted">
                   <Day at={at} />

@@ -17,7 +17,9 @@ export function Answer({ says, next, children }: AnswerProps): ReactNode {
     <section aria-label="In short" className="panel flex flex-wrap items-center gap-x-8 gap-y-3 p-4.5">
       <div className="min-w-0 flex-1 basis-80 wrap-anywhere">
         <p className="text-base font-semibold text-pretty">{says}</p>
-        {children && <div className="mt-1 flex max-w-3xl flex-col gap-1 text-muted">{children}</div>}
+        {children && (
+          <div className="mt-1 flex max-w-3xl flex-col gap-1 text-muted empty:hidden">{children}</div>
+        )}
       </div>
       {next}
     </section>

@@ -68,7 +68,7 @@ interface EstimateFigureProps {
 export function EstimateFigure({ label, value, reason }: EstimateFigureProps): ReactNode {
   const known = value !== null && value.estimate !== null;
   return (
-    <Figure label={label} meaning={known ? between(value) : reason}>
+    <Figure label={label} meaning={known ? value.low < value.high && between(value) : reason}>
       {value ? (value.estimate === null ? interval(value) : percent(value.estimate)) : "–"}
     </Figure>
   );

@@ -14,24 +14,42 @@ interface Said {
 }
 
 /** The round's final labels, beside the main grader's verdicts. */
-export function findingsSentence(
+export interface RoundTally {
+  people: string;
+  /** Null if it judged none of them. `mistakes` is empty, or reads "it passed 1 that people failed". */
+  grader: { agreed: number; of: number; mistakes: string } | null;
+}
+
+export function tallyOf(
   cases: { final: LabelValue | null; verdict: PassOrFail | null }[],
   leftOut = 0,
-): string {
+): RoundTally {
   const tally = (label: LabelValue, verdict?: PassOrFail): number =>
     cases.filter((trial) => trial.final === label && (!verdict || trial.verdict === verdict)).length;
   const [passes, fails, unsure] = [tally("pass"), tally("fail"), tally("unsure")];
   if (passes + fails + unsure === 0)
-    return leftOut > 0 ? hiddenSentence(leftOut) : "No trial has a final label yet.";
+    return {
+      people: leftOut > 0 ? hiddenSentence(leftOut) : "No trial has a final label yet.",
+      grader: null,
+    };
   const people = `Of ${plural(passes + fails + unsure, "trial")} with a final label, ${count(fails)} failed and ${count(passes)} passed${unsure > 0 ? `; ${plural(unsure, "was", "were")} labelled “can’t tell”` : ""}.`;
   const [missed, harsh] = [tally("fail", "pass"), tally("pass", "fail")];
   const agreed = tally("pass", "pass") + tally("fail", "fail");
-  if (agreed + missed + harsh === 0) return people;
+  const of = agreed + missed + harsh;
   const mistakes = [
     missed > 0 && `passed ${count(missed)} that people failed`,
     harsh > 0 && `failed ${count(harsh)} that people passed`,
   ].filter(Boolean);
-  return `${people} The grader agreed on ${count(agreed)} of ${count(agreed + missed + harsh)}${mistakes.length > 0 ? `: it ${mistakes.join(", and ")}` : ""}.`;
+  return {
+    people,
+    grader: of > 0 ? { agreed, of, mistakes: agreed < of ? `it ${mistakes.join(", and ")}` : "" } : null,
+  };
+}
+
+export function findingsSentence({ people, grader }: RoundTally): string {
+  if (!grader) return people;
+  const { agreed, of, mistakes } = grader;
+  return `${people} The grader agreed on ${count(agreed)} of ${count(of)}${mistakes && `: ${mistakes}`}.`;
 }
 
 export function hiddenSentence(owed: number): string {

@@ -92,7 +92,7 @@ export default function GraderPage(): ReactNode {
       }
     >
       <Answer
-        says={`${advice.lead} ${advice.reason}`}
+        says={advice.verdict === "label-more" ? advice.reason : `${advice.lead} ${advice.reason}`}
         next={
           <LabelMore
             advice={advice}

@@ -128,7 +128,7 @@ function MainGrader({ runId, graders }: { runId: number; graders: GraderLine[] }
       says={`The main grader, ${name}, ${STANDINGS[advice.verdict]}.`}
       next={<LabelMore advice={advice} runId={runId} otherwise={open} />}
     >
-      {advice.reason} This run’s pass rate and samples go by it.
+      {advice.verdict !== "label-more" && advice.reason} This run’s pass rate depends on it.
       {better && advice.verdict === "distrust" && ` ${better.name} can be trusted, and could take its place.`}
     </Answer>
   );
@@ -137,6 +137,6 @@ function MainGrader({ runId, graders }: { runId: number; graders: GraderLine[] }
 const STANDINGS = {
   trust: "can be trusted",
   distrust: "should not be trusted",
-  "label-more": "needs more labels to be checked",
+  "label-more": "cannot be checked until people label more trials",
   undecided: "is not proven yet",
 };

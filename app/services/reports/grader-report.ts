@@ -241,7 +241,7 @@ export function adviceOn(measured: Measured, { settings }: GraderVersion, { sawG
     moreLabels > 0
       ? advice("label-more", `Label about ${count(moreLabels)} more.`, reason, sentence)
       : advice("undecided", "This run cannot settle it.", reason, sentence);
-  if (!rates) return labelMore("Only a random sample can say how far this grader is to be trusted.");
+  if (!rates) return labelMore("People must label a random sample before this grader can be trusted.");
   const shown = (rate: RangedEstimate | null): string => (rate ? withInterval(rate) : "an unknown share");
   const found = `It catches ${shown(rates.tnr)} of failures and recognises ${shown(rates.tpr)} of passes`;
   if (decision === "distrust") {

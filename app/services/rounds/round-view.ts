@@ -3,7 +3,14 @@ import { and, eq, lte } from "drizzle-orm";
 import { answerOf } from "~/domain/final-label";
 import type { Answer, LabelValue } from "~/domain/label";
 import { pageOf } from "~/domain/paging";
-import { designSentences, findingsSentence, isDecided, NO_RATE } from "~/domain/rounds/round-words";
+import {
+  designSentences,
+  findingsSentence,
+  isDecided,
+  NO_RATE,
+  type RoundTally,
+  tallyOf,
+} from "~/domain/rounds/round-words";
 import { finalChanges } from "~db/schema/labels";
 import { passRateOf, type SampledRate } from "../sampling/estimates";
 import { runSample } from "../sampling/run-sample";
@@ -56,7 +63,7 @@ export interface RoundView extends RoundProgress {
   /** Newest first. Null while the viewer owes a label on one of its trials. */
   summaries: RoundSummary[] | null;
   /** Null while the viewer owes a label in the round. It holds one page of the cases. */
-  results: (RoundResults & { page: number; pages: number; toResolve: number }) | null;
+  results: (RoundResults & { page: number; pages: number; toResolve: number; tally: RoundTally }) | null;
 }
 
 export async function roundView(scope: Scope, roundId: number, wantedPage = 1): Promise<RoundView> {
@@ -85,7 +92,10 @@ export async function roundView(scope: Scope, roundId: number, wantedPage = 1): 
   };
   await recordOthersShown(scope, shown);
   const toResolve = (await openDisputes(scope, { roundId })).length;
-  return { ...outline, results: { ...shown, page, pages, toResolve } };
+  return {
+    ...outline,
+    results: { ...shown, page, pages, toResolve, tally: tallyOf(results.cases, results.leftOut) },
+  };
 }
 
 export async function progressOf(scope: Scope, round: Round): Promise<RoundProgress> {
@@ -112,7 +122,7 @@ export async function resultsOf(scope: Scope, round: Round): Promise<RoundResult
             round,
             runs.map(({ name }) => name),
           ),
-    findings: findingsSentence(cases, leftOut),
+    findings: findingsSentence(tallyOf(cases, leftOut)),
     rate,
     noRateBecause: isDrawn && !rate && cases.some(({ final }) => final) ? NO_RATE : null,
     agreement: await agreementReport(scope, { roundId: round.id }, cases),
