@@ -35,8 +35,10 @@ function labelledRun(folder) {
 test("an owner finds a grader's misses, replaces it, and downloads the labels", async ({ app }) => {
   app.cli("import", labelledRun(app.dataDir));
   const page = await app.open("Reviewer A", "/graders");
+  await expect(page.getByText("The main grader, believer, should not be trusted.")).toBeVisible();
+  await page.getByRole("button", { name: "Add a grader" }).click();
   await page.getByRole("button", { name: "Run state-check" }).click();
-  await expect(page.getByRole("row", { name: /state-check v1/ })).toContainText("Trust it.");
+  await expect(page.getByText("state-check v1: 20 pass, 20 fail")).toBeVisible();
 
   await page.getByLabel("File of verdicts").setInputFiles({
     name: "scores.csv",
@@ -52,27 +54,30 @@ test("an owner finds a grader's misses, replaces it, and downloads the labels", 
   await expect(page.getByText("risk v1: 1 pass, 1 fail")).toContainText("row 4");
   await expectAccessible(page);
 
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("row", { name: /state-check v1/ })).toContainText("Yes");
   await page.getByRole("link", { name: "believer v1" }).click();
-  await expect(page.getByText("Don’t trust it.").first()).toBeVisible();
-  await page.getByRole("link", { name: "20 Missed failures" }).click();
-  const listed = page.getByRole("region", { name: "Missed failures" });
+  await expect(page.getByText("Don’t trust it. It passes too many trials that people fail.")).toBeVisible();
+  await page.getByRole("link", { name: "Missed failures 20" }).click();
+  const listed = page.getByRole("region", { name: "The grader beside people" });
   await expect(listed.getByRole("row").nth(1)).toContainText(/It says so\..*No row for order/);
-  await listed.getByRole("button", { name: "Show test mistakes" }).click();
-  await expect(listed.getByRole("link")).toHaveCount(20);
+  await listed.getByRole("button", { name: "Show held-back mistakes" }).click();
+  await listed.getByRole("button", { name: "Show more" }).click();
+  await expect(listed.getByRole("table").getByRole("link")).toHaveCount(20);
+  await page.getByText(/to bear in mind/).click();
   await expect(page.getByText(/looked at 1 time.*by Reviewer A/)).toBeVisible();
-  await page
-    .getByRole("region", { name: "Compare" })
-    .getByRole("combobox")
-    .selectOption({ label: "state-check v1" });
+  await page.getByRole("heading", { name: "Compare" }).click();
+  await page.getByLabel("Compare with").selectOption({ label: "state-check v1" });
   await expect(page.getByText("state-check v1 is the more accurate.")).toBeVisible();
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "refunds", exact: true }).click();
   await page.getByRole("button", { name: "Make main: state-check v1" }).click();
-  await expect(page.getByText("passed 20 of 40 scored")).toBeVisible();
+  await expect(page.getByText("The main grader, state-check, can be trusted.")).toBeVisible();
+  await page.getByRole("button", { name: "Export" }).click();
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    page.getByRole("link", { name: "Labels, CSV", exact: true }).click(),
+    page.getByRole("link", { name: "Download", exact: true }).click(),
   ]);
   expect(download.suggestedFilename()).toBe("refunds-labels.csv");
   expect(
@@ -88,16 +93,20 @@ test("an owner takes back a wrong verdict file, an earlier choice and a mistyped
   async function upload(grader, verdict) {
     const rows = Array.from({ length: 10 }, (_, index) => `order-${index},${verdict}`);
     const buffer = Buffer.from(["task,verdict", ...rows].join("\n"));
+    await page.getByRole("button", { name: "Add a grader" }).click();
     await page
       .getByLabel("File of verdicts")
       .setInputFiles({ name: "wrong.csv", mimeType: "text/csv", buffer });
     await page.getByLabel("Grader’s name").fill(grader);
     await page.getByRole("button", { name: "Import verdicts" }).click();
+    await expect(page.getByRole("dialog").getByRole("status")).toContainText(grader);
+    await page.keyboard.press("Escape");
   }
   await upload("believer", "fail");
   await expect(page.getByText("passed 30 of 40 scored")).toBeVisible();
   await page.getByRole("button", { name: "Use v1: believer v1" }).click();
   await expect(page.getByText("passed 40 of 40 scored")).toBeVisible();
+  await page.getByRole("heading", { name: "History" }).click();
   await page.getByRole("button", { name: "Undo: Chose believer v1" }).click();
   await expect(page.getByText("passed 30 of 40 scored")).toBeVisible();
   await page.getByRole("button", { name: /Undo: .*wrong\.csv/ }).click();

@@ -44,13 +44,13 @@ test("failures are tagged by keyboard, sorted, merged, and the merge undone", as
   await page.getByRole("link", { name: "Failure modes" }).click();
   await expect(page.getByText("2 failures since the last new mode; keep reading.")).toBeVisible();
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Sort 3 untagged failures" }).click();
+  await page.getByRole("link", { name: "Sort 3 failures with no mode" }).click();
   await page.getByLabel("2 similar notes").check();
   await page.getByRole("combobox").fill("Skipped verification");
   await expectAccessible(page);
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "Skipped verification" }).click();
-  await expect(page.getByRole("heading", { name: "2 trials tagged" })).toBeVisible();
+  await expect(page.getByText("People found this in 2 trials.")).toBeVisible();
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Merge" }).click();

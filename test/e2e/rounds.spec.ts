@@ -43,7 +43,9 @@ test("a weekly read goes from a dropped file to a shared report", async ({ app }
     .setInputFiles(writeJsonl(app.dataDir, "week.jsonl", refundTrials(20)));
   await page.getByRole("button", { name: "Start reading" }).first().click();
   await read(page, "ffffff");
-  await expect(page.getByText("The grader agreed on 5 of 6: it passed 1 that people failed.")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Headline figures" })).toContainText(
+    /The grader agreed on\s*5 of 6\s*it passed 1 that people failed/,
+  );
   await expectAccessible(page);
 
   const saved = page.waitForEvent("download");
@@ -70,11 +72,11 @@ test("two reviewers label blind, disagree, and resolve by keyboard", async ({ ap
   expect(await b.content()).not.toContain("no refund row");
   await press(b, "Label 4 trials", "link");
   await read(b, "pffu");
-  const headline = "Reviewer A and Reviewer B agreed on 2 of 3 trials";
-  await expect(b.getByText(headline)).toBeVisible();
+  const figures = b.getByRole("region", { name: "Headline figures" });
+  await expect(figures).toContainText(/The reviewers agreed on\s*2 of 3/);
   await expectAccessible(b);
 
-  await press(b, "Resolve", "link");
+  await press(b, "Resolve 2 disagreements", "link");
   await expect(b.getByText("Disagreement 1 of 2")).toBeVisible();
   await expect(b.getByRole("list", { name: "Labels" })).toContainText("no refund row");
   await expectAccessible(b);
@@ -89,7 +91,7 @@ test("two reviewers label blind, disagree, and resolve by keyboard", async ({ ap
   await b.keyboard.type("p1\n");
   await press(b, "Back to the round", "link");
   await expect(b.getByText("Of 4 trials with a final label, 2 failed and 2 passed.")).toBeVisible();
-  await expect(b.getByText(headline)).toBeVisible();
+  await expect(figures).toContainText(/The reviewers agreed on\s*2 of 3/);
 });
 
 test("two tabs on one round fill each assignment once", async ({ app }) => {

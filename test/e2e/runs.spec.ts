@@ -92,16 +92,18 @@ test("a card is edited from the review screen, from a spreadsheet and on the car
 
   const cards = await app.open("Reviewer A", "/settings/cards");
   const buffer = Buffer.from("Task;Family;Suite\nrefund-4;late;regression\nrefund-44;late;\n");
+  await cards.getByRole("button", { name: "Import a spreadsheet" }).click();
   await cards
     .getByLabel("Spreadsheet of cards")
     .setInputFiles({ name: "cards.csv", mimeType: "text/csv", buffer });
   await cards.getByRole("button", { name: "Import cards" }).click();
   await expect(cards.getByRole("status")).toContainText(/1 card changed.*no task refund-44/s);
   await expectAccessible(cards);
+  await cards.keyboard.press("Escape");
   await cards.getByRole("button", { name: "Edit the card of task refund-4" }).click();
   await cards.getByLabel("Look here").fill("refunds table");
   await cards.getByRole("button", { name: "Save card" }).click();
-  await expect(cards.getByRole("row", { name: /refund-4/ })).toContainText(/refunds table.*late.*Regression/);
+  await expect(cards.getByRole("row", { name: /refund-4/ })).toContainText(/late.*regression.*refunds table/);
 });
 
 test("two runs are compared, and one is renamed, archived and deleted", async ({ app }) => {

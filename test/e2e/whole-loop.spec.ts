@@ -60,8 +60,11 @@ test("two reviewers go from import through blind labels, a resolution and tags t
   await labelAll(b, ["1001"], "False success");
 
   // Observed agreement 3/4, against 1/2 by chance.
-  await expect(b.getByText(/agreed on 3 of 4 trials.*kappa is 0\.50/)).toBeVisible();
-  await b.getByRole("link", { name: "Resolve", exact: true }).click();
+  await b.getByRole("link", { name: "Is that enough?" }).click();
+  await expect(b.getByText("Reviewer A and Reviewer B agreed on 3 of 4 trials.")).toBeVisible();
+  await b.getByText("How this is computed").click();
+  await expect(b.getByRole("region", { name: "Headline figures" })).toContainText(/Kappa\s*0\.50/);
+  await b.getByRole("link", { name: "Resolve 1 disagreement", exact: true }).click();
   await expect(b.getByRole("list", { name: "Labels" })).toContainText("no row for 1003");
   await b.keyboard.type("f1I missed it\n");
   await b.getByRole("link", { name: "Back to the round" }).click();
@@ -71,21 +74,23 @@ test("two reviewers go from import through blind labels, a resolution and tags t
   await b.getByLabel("no row for 1003").check();
   await b.getByRole("combobox").fill("false");
   await b.keyboard.press("Enter");
-  await b.getByRole("link", { name: "Counts" }).click();
+  await b.getByRole("link", { name: "Overview" }).click();
   await expect(b.getByText("1 failure since the last new mode; keep reading.")).toBeVisible();
 
   await b.getByRole("link", { name: "Graders" }).click();
-  const download = async (name) => {
+  await b.getByRole("button", { name: "Export" }).click();
+  const download = async (format) => {
+    await b.getByLabel("Format").selectOption(format);
     const [saved] = await Promise.all([
       b.waitForEvent("download"),
-      b.getByRole("link", { name, exact: true }).click(),
+      b.getByRole("link", { name: "Download" }).click(),
     ]);
     return readFileSync(await saved.path(), "utf8")
       .trim()
       .split("\n");
   };
   // They come in the order of reading, which was drawn at random.
-  const records = (await download("Labels, JSON Lines")).map((line) => JSON.parse(line));
+  const records = (await download("jsonl")).map((line) => JSON.parse(line));
   expect(records.sort((one, other) => one.task.localeCompare(other.task))).toMatchObject([
     { task: "refund-1000", final: "pass", modes: [] },
     { task: "refund-1001", final: "fail", modes: ["False success"] },
@@ -101,7 +106,7 @@ test("two reviewers go from import through blind labels, a resolution and tags t
       ],
     },
   ]);
-  expect(await download("Labels, CSV")).toHaveLength(5);
+  expect(await download("csv")).toHaveLength(5);
   expect(app.cli("report", "grader", "judge", "--run", "week").confusion).toEqual({
     tp: 2,
     fp: 0,

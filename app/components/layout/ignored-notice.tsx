@@ -26,7 +26,7 @@ export function IgnoredNotice(): ReactNode {
   const rest = new URLSearchParams([...query].filter(([name]) => name !== IGNORED));
   const named = [...new Set(ignored.map((name) => NAMES.get(name) ?? "filter"))];
   return (
-    <div className="mx-auto w-full max-w-6xl px-5 pt-4 max-sm:px-3">
+    <div className="mx-auto w-full max-w-285 px-4 pt-4 sm:px-5">
       <Notice
         tone="warning"
         action={

@@ -24,7 +24,7 @@ export function ReportPanel({ roundId, summaries }: ReportPanelProps): ReactNode
   const [text, setText] = useState(stored);
   const changed = text.trim() !== stored;
   return (
-    <Panel title="Summary" hint="The report opens with it">
+    <Panel title="Summary" hint="the report opens with it">
       {mayEdit ? (
         <SaveForm
           action={path(`/data/rounds/${roundId}/summary`)}
@@ -79,6 +79,10 @@ export function ReportPanel({ roundId, summaries }: ReportPanelProps): ReactNode
         The report masks keys, email addresses, phone and card numbers.{" "}
         <a className="link" href={path(`/data/rounds/${roundId}/report?mask=false`)} download>
           Download it unmasked
+        </a>
+        {" · "}
+        <a className="link" href={path(`/data/rounds/${roundId}/report?format=markdown`)} download>
+          As Markdown
         </a>
       </p>
     </Panel>

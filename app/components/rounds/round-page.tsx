@@ -13,7 +13,6 @@ import { RoundAnswer } from "./round-answer";
 export function RoundPage({ round, names }: { round: RoundView; names: string[] }): ReactNode {
   const path = useProjectPath();
   const { id, name, trials, createdAt, state, results } = round;
-  const report = path(`/data/rounds/${id}/report`);
   const started = round.reviewers.some(({ labelled }) => labelled > 0);
   const shareable = started && results;
   return (
@@ -27,14 +26,9 @@ export function RoundPage({ round, names }: { round: RoundView; names: string[] 
       }
       actions={
         shareable && (
-          <>
-            <a className="button" href={report} download>
-              Download the report
-            </a>
-            <a className="link px-1" href={`${report}?format=markdown`} download>
-              As Markdown
-            </a>
-          </>
+          <a className="button" href={path(`/data/rounds/${id}/report`)} download>
+            Download the report
+          </a>
         )
       }
     >

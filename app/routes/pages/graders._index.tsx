@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { useLoaderData } from "react-router";
 import { z } from "zod";
 import { AddVerdicts } from "~/components/graders/add-verdicts";
-import { ExportPanel } from "~/components/graders/export-panel";
 import { GraderTable } from "~/components/graders/grader-table";
 import { LabelMore } from "~/components/graders/trust-advice";
 import { useVisitor } from "~/components/layout/visitor";
+import { ExportButton } from "~/components/trials/export-button";
 import { Answer, NoTrials } from "~/components/ui/answer";
 import { DialogButton } from "~/components/ui/dialog";
 import { History } from "~/components/ui/history";
@@ -87,9 +87,7 @@ export default function Graders(): ReactNode {
       actions={
         <>
           <ParamSelect label="Run" name="run" value={runId} options={runs} />
-          <DialogButton label="Export">
-            <ExportPanel runId={runId} />
-          </DialogButton>
+          <ExportButton filter={{ run: String(runId) }} kind="labels" />
           {may("owner") && (
             <DialogButton label="Add a grader" description="Bring a file of its verdicts on this run.">
               <AddVerdicts runId={runId} graders={graders} />
