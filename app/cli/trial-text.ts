@@ -6,6 +6,7 @@ import type { Change, Evidence } from "~/domain/evidence/types";
 import { filesSourceLine, lineCounts, sourceLine, testCounts, titlesOf } from "~/domain/evidence/wording";
 import { stringifyExact } from "~/domain/exact-json";
 import { count, plural } from "~/domain/format";
+import { keptSentences, WAS_PURGED } from "~/domain/purged";
 import { oneLine } from "~/domain/text";
 import { instructionOf, type Step } from "~/domain/trial";
 import { isFile } from "~/services/evidence/evidence-rows";
@@ -17,8 +18,10 @@ const CHECK_WORDS = { true: "met", false: "not met", null: "not shown" };
 
 export function trialText(trial: ShownTrial, withSteps: boolean): string {
   const { evidence, steps } = trial;
+  const name = `${trial.run}, task ${trial.task}, trial ${trial.trial}: ${trial.status}`;
+  if (trial.purged) return [name, WAS_PURGED, keptSentences(trial.purged)].join("\n\n");
   return [
-    `${trial.run}, task ${trial.task}, trial ${trial.trial}: ${trial.status}, ${plural(steps.length, "step")}`,
+    `${name}, ${plural(steps.length, "step")}`,
     trial.status !== "finished" && oneLine(trial.stopReason ?? "", 400),
     section("The record is incomplete", trial.gaps.join("\n")),
     oneLine(trial.card.done ?? instructionOf(trial), 400),

@@ -15,6 +15,10 @@ export interface PurgedFigures {
 
 export const WAS_PURGED = "This trial was purged: its transcript and state are no longer kept.";
 
+export function disagreementWarning(open: number): string {
+  return `This run has ${plural(open, "open disagreement")}, and a purge deletes the transcripts that could settle ${open === 1 ? "it" : "them"}.`;
+}
+
 const SAID: Record<Stance, string> = {
   done: "The agent said it was done.",
   partial: "The agent said it was partly done.",

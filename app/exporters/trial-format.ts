@@ -17,11 +17,12 @@ export interface NamedTrial {
 /** Write it with `stringifyExact`. Parts that are empty are left out. */
 export function toTrialRecord({ run, number, trial, verdicts }: NamedTrial): JsonObject {
   const graders = Object.fromEntries(verdicts.map(({ grader, ...verdict }) => [grader, verdict]));
-  const { task, card, steps, state, status, stopReason, gaps, cost, config, metadata } = trial;
+  const { task, card, steps, state, status, stopReason, gaps, cost, config, metadata, purged } = trial;
   return {
     run: run.name,
     task,
     trial: number,
+    ...(purged && { purged: { ...purged } }),
     ...filled({ card }),
     messages: steps.flatMap(messagesOf),
     ...filled({ state: stateOf(state) }),

@@ -29,6 +29,7 @@ export function completeTrial(found: FoundTrial, file: string): ImportedTrial {
       status: found.status ?? "finished",
       ...present({ stopReason: stopReason && maskCredentials(stopReason) }),
       ...(found.gaps?.length && { gaps: [...new Set(found.gaps)] }),
+      ...present({ purged: found.purged }),
       cost: present(found.cost ?? {}),
       config: withoutCredentials(found.config ?? {}),
       metadata: withoutCredentials(found.metadata ?? {}),

@@ -1,6 +1,10 @@
 import { Option } from "commander";
 import { plural } from "~/domain/format";
+import { disagreementWarning } from "~/domain/purged";
+import { Refusal } from "~/domain/refusal";
 import { purgeRun } from "~/services/backup/purge";
+import { openDisputes } from "~/services/rounds/resolve";
+import { requireRun } from "~/services/trials/runs";
 import { type CommandSpec, UsageError } from "../command";
 
 export default {
@@ -10,13 +14,21 @@ export default {
   options: [
     new Option("--run <name>", "the run").makeOptionMandatory(),
     new Option("--yes", "confirm that this cannot be undone"),
+    new Option("--abandon-disagreements", "go ahead although some are not resolved"),
   ],
   async run({ options, scope, print }) {
+    const run = await requireRun(await scope(), options.run);
+    const open = run.purgedAt === null ? (await openDisputes(await scope(), { runId: run.id })).length : 0;
+    if (open > 0 && !options.abandonDisagreements)
+      throw new Refusal(
+        `${disagreementWarning(open)} Resolve ${open === 1 ? "it" : "them"} first, or add --yes --abandon-disagreements.`,
+        "conflict",
+      );
     if (!options.yes) throw new UsageError("A purge cannot be undone. Add --yes to go ahead.");
-    const result = await purgeRun(await scope(), options.run);
+    const result = await purgeRun(await scope(), run.id, open);
     print(
       result,
       () => `Purged the transcripts of ${plural(result.trials, "trial")} in run "${result.run}".`,
     );
   },
-} satisfies CommandSpec<{ run: string; yes?: true }>;
+} satisfies CommandSpec<{ run: string; yes?: true; abandonDisagreements?: true }>;

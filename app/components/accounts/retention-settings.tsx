@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useActionData, useNavigation } from "react-router";
 import { count, day, plural } from "~/domain/format";
+import { disagreementWarning } from "~/domain/purged";
 import type { RetainedRun } from "~/services/backup/purge";
 import { useVisitor } from "../layout/visitor";
 import { DataTable } from "../ui/data-table";
@@ -38,8 +39,8 @@ export function RetentionSettings({ runs }: { runs: RetainedRun[] }): ReactNode 
                       <ConfirmButton
                         verb="Purge"
                         name={run.name}
-                        fields={{ runId: run.id }}
-                        consequence={`The transcripts and states of ${plural(run.trialCount, "trial")} are deleted. This cannot be undone, and no grader can be checked on them afterwards, so export the labelled ones first if you may keep those.`}
+                        fields={{ runId: run.id, abandoning: run.disagreements }}
+                        consequence={`${run.disagreements > 0 ? `${disagreementWarning(run.disagreements)} ` : ""}The transcripts and states of ${plural(run.trialCount, "trial")} are deleted. This cannot be undone, and no grader can be checked on them afterwards, so export the labelled ones first if you may keep those.`}
                       />
                     )}
                   </div>

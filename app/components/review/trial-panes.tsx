@@ -5,6 +5,7 @@ import { ClaimTable } from "../evidence/claim-table";
 import { EvidenceTabs } from "../evidence/evidence-tabs";
 import { Transcript } from "../transcript/transcript";
 import type { Focus } from "./focus";
+import { PurgedTrial } from "./purged-trial";
 import { TaskCard } from "./task-card";
 
 interface TrialPanesProps {
@@ -25,6 +26,7 @@ const Conversation = memo(Transcript);
 export function TrialPanes({ view, focus, onFocus, children }: TrialPanesProps): ReactNode {
   const [enlarged, setEnlarged] = useState(false);
   const toggleEnlarged = useCallback(() => setEnlarged((before) => !before), []);
+  if (view.evidence.keptFigures) return <PurgedTrial view={view}>{children}</PurgedTrial>;
   const props = { trialId: view.id, focus, onFocus };
   return (
     <div

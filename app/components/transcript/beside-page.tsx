@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useSearchParams } from "react-router";
 import { reviewPath } from "~/domain/addresses";
 import { plural } from "~/domain/format";
+import { WAS_PURGED } from "~/domain/purged";
 import type { Beside, Side, SideWrite } from "~/services/transcript/beside";
 import type { Focus } from "../review/focus";
 import { Page } from "../ui/page";
@@ -19,6 +20,15 @@ export function BesidePage({ beside }: { beside: Beside }): ReactNode {
       <Page title="Side by side">
         <Empty action={<PrimaryLink to={reviewPath(beside.owedId)}>Label the trial</PrimaryLink>}>
           You owe a blind label on this trial. It can be compared with another once you have given it.
+        </Empty>
+      </Page>
+    );
+  }
+  if (beside.state === "purged") {
+    return (
+      <Page title="Side by side">
+        <Empty action={<ButtonLink to={reviewPath(beside.trialId)}>See what was kept</ButtonLink>}>
+          {WAS_PURGED}
         </Empty>
       </Page>
     );

@@ -189,9 +189,7 @@ export function Transcript({
           {fault}
         </Notice>
       )}
-      {marks === "" && (
-        <Empty>This trial has no steps. It stopped before any were logged, or they were purged.</Empty>
-      )}
+      {marks === "" && <Empty>This trial has no steps. It stopped before any were logged.</Empty>}
       <div
         ref={scroller}
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, so the keyboard must reach it

@@ -29,6 +29,8 @@ export const jsonl: ExportFormat = {
 
 function evidenceRecord(evidence: Evidence): object {
   const { source, matchesGoal, stance, findings, changes, files, checks, claims } = evidence;
+  // Empty lists would say that nothing was claimed or changed.
+  if (evidence.purged) return { matchesGoal, stance };
   return {
     source,
     matchesGoal,

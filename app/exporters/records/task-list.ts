@@ -8,6 +8,8 @@ interface FailedTask extends Card {
   failures: number;
   modes: string[];
   runs: string[];
+  /** Only purged trials of it are left, and they have lost its instruction and checks. */
+  purged?: true;
 }
 
 export const taskList: ExportFormat = {
@@ -18,11 +20,14 @@ export const taskList: ExportFormat = {
     return {
       whole: {
         item({ task, run, trial, review }) {
-          const { failures = 0, modes = [], runs = [] } = tasks.get(task) ?? {};
+          const known = tasks.get(task);
+          const { failures = 0, modes = [], runs = [] } = known ?? {};
+          const card = trial.purged
+            ? (known ?? { ...trial.card, instruction: undefined, purged: true as const })
+            : { ...trial.card, instruction: instructionOf(trial) };
           tasks.set(task, {
             task,
-            ...trial.card,
-            instruction: instructionOf(trial),
+            ...card,
             suite: "regression",
             failures: failures + 1,
             modes: [...new Set([...modes, ...(review?.modes ?? [])])],

@@ -1,5 +1,6 @@
 // A row for each trial. Each reviewer's label takes a numbered group of columns.
 import { EXPORT_KINDS, trialKey } from "~/domain/export";
+import { keptSentences } from "~/domain/purged";
 import { type Cell, csvLine } from "../csv";
 import type { ExportFormat, ExportItem, WholeItem, Writer } from "./format";
 import { LABEL_COLUMNS, labelCells } from "./label-columns";
@@ -12,6 +13,8 @@ const NAME: Columns<ExportItem> = {
   task: ({ task }) => task,
   trial: ({ number }) => number,
 };
+
+const PURGED: Columns<ExportItem> = { purged: ({ purged }) => purged };
 
 const REVIEW: Columns<ExportItem> = {
   final: ({ review }) => review?.final,
@@ -32,14 +35,19 @@ const OUTCOME: Columns<WholeItem> = {
 
 const TRIAL: Columns<WholeItem> = {
   verdict: ({ verdict }) => verdict,
-  steps: ({ trial }) => trial.steps.length,
+  steps: ({ trial }) => trial.purged?.steps ?? trial.steps.length,
   tokens: ({ trial }) => trial.cost.tokens,
   usd: ({ trial }) => trial.cost.usd,
   seconds: ({ trial }) => trial.cost.seconds,
 };
 
 const EVIDENCE: Columns<WholeItem> = {
-  claims: (item) => lines(item.evidence().claims, ({ support, text }) => `${support}: ${text}`),
+  claims(item) {
+    const { claims, purged } = item.evidence();
+    return purged
+      ? `Purged. ${keptSentences(purged)}`
+      : lines(claims, ({ support, text }) => `${support}: ${text}`);
+  },
   changes(item) {
     const { changes, files, source } = item.evidence();
     const ofRecords = changes.map(({ kind, path }) => `${kind}: ${path.join(".")}`);
@@ -55,13 +63,14 @@ const EVIDENCE: Columns<WholeItem> = {
 export const trialCsv: ExportFormat = {
   extension: "csv",
   kinds: EXPORT_KINDS,
-  start({ kind, mostReviewers }) {
-    if (kind === "labels") return { brief: writer({ ...NAME, ...REVIEW }, mostReviewers) };
+  start({ kind, mostReviewers, anyPurged }) {
+    const name = { ...NAME, ...(anyPurged && PURGED) };
+    if (kind === "labels") return { brief: writer({ ...name, ...REVIEW }, mostReviewers) };
     const more =
       kind === "failures"
         ? { ...REVIEW, ...OUTCOME, ...EVIDENCE }
         : { ...OUTCOME, ...TRIAL, ...(mostReviewers > 0 && REVIEW) };
-    return { whole: writer<WholeItem>({ ...NAME, ...more }, mostReviewers) };
+    return { whole: writer<WholeItem>({ ...name, ...more }, mostReviewers) };
   },
 };
 

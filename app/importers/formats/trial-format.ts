@@ -50,6 +50,7 @@ async function trialOf(value: Json, source: Source, home: RunDescription): Promi
   ) {
     throw new Refusal("messages: none of them is a message with a role and content.");
   }
+  if (record.purged && messages.length > 0) throw new Refusal("purged: a purged trial has no messages.");
   const { expectedCalls, assertions, ...snapshots } = record.state ?? {};
   const extras = Object.entries(asObject(value)).filter(([key]) => !TRIAL_FIELDS.has(key));
   const crashed = status === "error" || status === "cancelled";
@@ -65,6 +66,7 @@ async function trialOf(value: Json, source: Source, home: RunDescription): Promi
       status,
       stopReason: record.stopReason,
       gaps: record.gaps,
+      purged: record.purged,
       config: record.config,
     }),
     card: present(record.card ?? {}),

@@ -4,6 +4,7 @@ import { checkSchema } from "~/domain/evidence/check";
 import { rulesSchema } from "~/domain/evidence/rules";
 import type { Json } from "~/domain/json";
 import { CAUSES, LABEL_SOURCES, LABEL_VALUES } from "~/domain/label";
+import { purgedFiguresSchema } from "~/domain/purged-schema";
 import { scheduleSchema } from "~/domain/schedule";
 import { STATUSES, SUITES } from "~/domain/trial";
 import { MAX_TRIAL_NUMBER } from "../limits";
@@ -89,6 +90,7 @@ export const trialRecordSchema = z
     status: z.preprocess(word, z.enum(STATUSES)).nullish().describe("Why it stopped, whatever the verdict"),
     stopReason: text,
     gaps: z.array(z.string()).nullish().describe("What the log is known to lack, a sentence each"),
+    purged: purgedFiguresSchema.nullish(),
     graders: fields
       .nullish()
       .describe("By grader: pass or fail, or {verdict, score, reason}. The first is the main one"),

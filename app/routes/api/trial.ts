@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { purgedFiguresSchema } from "~/domain/purged-schema";
 import { endpoint, operation } from "~/server/api/endpoint";
 import { runName } from "~/server/api/fields";
 import { showTrial } from "~/services/evidence/show-trial";
@@ -8,6 +9,7 @@ export const loader = endpoint({
     summary: "One trial's steps and evidence",
     query: z.object({ run: runName, task: z.string(), trial: z.coerce.number().int().default(0) }),
     returns: z.looseObject({
+      purged: purgedFiguresSchema.nullable(),
       steps: z.array(z.looseObject({ kind: z.string() })),
       evidence: z.looseObject({
         source: z.string(),

@@ -10,8 +10,8 @@ export const loader = projectLoader(async ({ scope }) => ({ runs: await retained
 
 export const action = projectAction(
   "owner",
-  z.object({ runId: z.coerce.number().int() }),
-  ({ scope, input }) => runJob("purgeRun", scope, input.runId),
+  z.object({ runId: z.coerce.number().int(), abandoning: z.coerce.number().int().default(0) }),
+  ({ scope, input }) => runJob("purgeRun", scope, input.runId, input.abandoning),
 );
 
 export default function Retention(): ReactNode {

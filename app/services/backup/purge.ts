@@ -1,12 +1,15 @@
 import { and, desc, eq, inArray, notExists } from "drizzle-orm";
 import { plural } from "~/domain/format";
+import { disagreementWarning } from "~/domain/purged";
 import { Refusal } from "~/domain/refusal";
 import { trialFacts } from "~db/schema/facts";
+import { finals } from "~db/schema/labels";
 import { assignments } from "~db/schema/rounds";
 import { runs, snapshots, trialBodies, trials, trialSnapshots } from "~db/schema/trials";
 import { among } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import { deriveFacts } from "../evidence/facts";
+import { openDisputes } from "../rounds/resolve";
 import type { Scope } from "../scope";
 import { unindexTrials } from "../search/indexing";
 import { isOwed } from "../trials/histories";
@@ -21,9 +24,15 @@ export interface RetainedRun {
   purgedAt: number | null;
   /** Also true after a purge that was cut short. */
   holdsTranscripts: boolean;
+  /** Unresolved, among the trials that this person may see. */
+  disagreements: number;
 }
 
-export async function retainedRuns({ store: { db }, project }: Scope): Promise<RetainedRun[]> {
+export async function retainedRuns(scope: Scope): Promise<RetainedRun[]> {
+  const {
+    store: { db },
+    project,
+  } = scope;
   const { id, name, trialCount, createdAt, purgedAt } = runs;
   const rows = await db
     .select({ id, name, trialCount, createdAt, purgedAt })
@@ -34,6 +43,7 @@ export async function retainedRuns({ store: { db }, project }: Scope): Promise<R
     rows.map(async (run) => ({
       ...run,
       holdsTranscripts: run.purgedAt === null || (await lastHasBody(db, run.id)),
+      disagreements: (await openDisputes(scope, { runId: run.id })).length,
     })),
   );
 }
@@ -42,6 +52,8 @@ export async function retainedRuns({ store: { db }, project }: Scope): Promise<R
 export async function purgeRun(
   scope: Scope,
   nameOrId: string | number,
+  /** The open disagreements of which the person was warned. With more than these, it is refused. */
+  abandoning = 0,
 ): Promise<{ run: string; trials: number }> {
   const { store } = scope;
   const run = await requireRun(scope, nameOrId);
@@ -55,6 +67,8 @@ export async function purgeRun(
         `Reviewers still owe ${plural(owed, "label")} on run "${run.name}". Finish or close its rounds first.`,
         "conflict",
       );
+    const open = await tx.$count(finals, and(eq(finals.runId, run.id), eq(finals.state, "disputed")));
+    if (open > abandoning && run.purgedAt === null) throw new Refusal(disagreementWarning(open), "conflict");
     await tx
       .update(runs)
       .set({ purgedAt: run.purgedAt ?? Date.now() })

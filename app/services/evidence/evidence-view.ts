@@ -4,6 +4,7 @@ import { type Phrase, phraseOf, piecesOf } from "~/domain/evidence/phrases";
 import type { Evidence, Write } from "~/domain/evidence/types";
 import { filesSourceLine, sourceLine, testCounts } from "~/domain/evidence/wording";
 import { type Paged, paged } from "~/domain/paging";
+import { keptSentences } from "~/domain/purged";
 import { oneLine } from "~/domain/text";
 import { instructionOf } from "~/domain/trial";
 import { type OpenTrial, openTrial } from "./open-trial";
@@ -33,6 +34,8 @@ export interface TestRow extends Pick<TestRun, "step" | "command" | "result" | "
 export interface EvidenceView
   extends Pick<Evidence, "source" | "has" | "progress" | "problems" | "checks" | "lists"> {
   headline: string;
+  /** For a purged trial, of which nothing else here is known. */
+  keptFigures?: string;
   /** The start of the instruction, as plain text. */
   asked: string;
   claims: Paged<ClaimRow>;
@@ -57,6 +60,7 @@ export function evidenceView(opened: Pick<OpenTrial, "evidence" | "trial" | "rul
   const refused = writes.filter(({ refusal }) => refusal !== undefined);
   return {
     headline: headlineOf(evidence),
+    keptFigures: evidence.purged && keptSentences(evidence.purged),
     asked: startOf(instructionOf(trial)),
     claims: claimPage(opened),
     source,

@@ -68,7 +68,7 @@ export async function previewIgnore(scope: Scope, rule: string, trialId?: number
 
   for await (const { row, trial: whole } of loadTrials(db, await trialRows(scope, readable))) {
     const run = runs.find(({ id }) => id === row.runId);
-    if (!run) continue;
+    if (!run || whole.purged) continue;
     const trial = (await hidesGoal(scope, row.id, db)) ? withoutGoal(whole) : whole;
     const { rules } = await runRules(db, run);
     const now = actualOf(trial, rules);

@@ -1,4 +1,5 @@
 import type { Evidence } from "~/domain/evidence/types";
+import type { PurgedFigures } from "~/domain/purged";
 import { Refusal } from "~/domain/refusal";
 import type { Card, Status, Step } from "~/domain/trial";
 import type { Scope } from "../scope";
@@ -13,6 +14,8 @@ export interface ShownTrial extends TrialName {
   stopReason: string | null;
   /** What the log is known to lack. */
   gaps: string[];
+  /** What it kept, if it was purged. Its steps, and the lists of its evidence, are then empty. */
+  purged: PurgedFigures | null;
   card: Card;
   steps: Step[];
   evidence: Evidence;
@@ -29,6 +32,6 @@ export async function showTrial(scope: Scope, runName: string, name: TrialName):
     );
   }
   const { trial, evidence } = await openTrial(scope, id);
-  const { status, stopReason = null, gaps = [], card, steps } = trial;
-  return { id, run: run.name, ...name, status, stopReason, gaps, card, steps, evidence };
+  const { status, stopReason = null, gaps = [], purged = null, card, steps } = trial;
+  return { id, run: run.name, ...name, status, stopReason, gaps, purged, card, steps, evidence };
 }

@@ -6,6 +6,7 @@ import type { EvidenceRules } from "~/domain/evidence/rules";
 import type { Evidence } from "~/domain/evidence/types";
 import { occurrencesOf } from "~/domain/patterns/occurrences";
 import { titleOf } from "~/domain/patterns/pattern";
+import type { PurgedFigures } from "~/domain/purged";
 import type { Trial } from "~/domain/trial";
 import type { trialFacts } from "~db/schema/facts";
 import type { LoadedTrial } from "../trials/load-trials";
@@ -52,6 +53,17 @@ export function factsOf({ row, trial }: LoadedTrial, rules: EvidenceRules): type
     patternNames: occurrences.map(({ kind, subject, wording }) => ({ kind, subject, wording })),
     examples: occurrences.map(({ said, did }) => ({ said: said && mask(said), did: mask(did) })),
   };
+}
+
+/** For a trial that was purged before it was exported. What it did is unknown, so it is like no other. */
+export function keptFacts(
+  trialId: number,
+  runId: number,
+  kept: PurgedFigures,
+): typeof trialFacts.$inferInsert {
+  const { steps: _steps, contradictedClaims, ...figures } = kept;
+  const unknown = { writes: 0, actions: "", ending: String(trialId), changedNothing: false, retries: 0 };
+  return { trialId, runId, ...figures, contradictedClaims: contradictedClaims ?? 0, ...unknown };
 }
 
 /** The same in every run and project. */

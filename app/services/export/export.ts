@@ -109,7 +109,8 @@ function exportOf(scope: Scope, request: ExportRequest, selection: Exported): Ex
     yield hashed(pending + (writer.end?.() ?? ""));
   }
 
-  const writing = EXPORT_FORMATS[format].start({ kind, mostReviewers });
+  const anyPurged = runs.some(({ purgedAt }) => purgedAt !== null);
+  const writing = EXPORT_FORMATS[format].start({ kind, mostReviewers, anyPurged });
   const stem = [
     request.run === undefined ? scope.project.name : runs[0]?.name,
     kind,

@@ -76,6 +76,8 @@ export interface CheckResult extends Pick<GraderCheck, "tpr" | "tnr" | "reasons"
   cantTell: number;
   /** Records in the file with no final label. */
   unlabelled: number;
+  /** Labelled records with no transcript to grade. They are left out. */
+  purged: number;
   /** Labels without a weight, disputes that the sample holds, and trials of the run for which no label stands. */
   uncounted: number;
   disputed: number;
@@ -107,6 +109,10 @@ export async function checkGrader(
     onProgress,
   );
   for await (const _ of cases);
+  if (file.labelled.size === 0 && file.purged > 0)
+    throw new Refusal(
+      `The labelled trials of ${request.file} were purged, so there is nothing for a grader to read.`,
+    );
   if (file.labelled.size === 0) {
     const advice = `${request.file} has no final labels${request.split ? ` in the ${request.split} split` : ""}. Make one with: readback export labels --out labels.jsonl`;
     throw new Refusal([...file.problems.slice(0, 5), advice].join("\n"));
@@ -148,6 +154,7 @@ export async function checkGrader(
     confusion: confusionOf(scored),
     cantTell: trials.filter(({ final }) => final === "unsure").length,
     unlabelled: file.unlabelled,
+    purged: file.purged,
     uncounted: trials.filter(({ weight }) => weight === null).length,
     disputed: labels.filter(({ answer }) => answer === "disputed").length,
     unsampled,
@@ -184,6 +191,7 @@ class LabelFile {
   readonly labelled = new Map<number, Omit<Labelled, "weight">>();
   readonly problems: string[] = [];
   unlabelled = 0;
+  purged = 0;
   private readonly seen = new Set<string>();
   private readonly runs = new Map<
     string,
@@ -231,7 +239,8 @@ class LabelFile {
     const { task } = trial;
     const answer = review ? answerIn(review) : null;
     if (answer === null || answer === "disputed") this.unlabelled++;
-    if (!review || !answer) return undefined;
+    if (answer && trial.purged) this.purged++;
+    if (!review || !answer || trial.purged) return undefined;
     const id = trialKey({ run: run.name, task, number });
     if (this.seen.has(id)) return this.report(imported, `${id} is in the file twice.`);
     const trialId = this.seen.add(id).size;

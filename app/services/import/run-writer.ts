@@ -6,6 +6,7 @@ import type { Schedule } from "~/domain/import";
 import { mergeSchedules } from "~/domain/schedule";
 import type { Score } from "~/domain/scores";
 import { startOf } from "~/domain/trial";
+import { trialFacts } from "~db/schema/facts";
 import { verdicts, withdrawnVerdicts } from "~db/schema/graders";
 import { runs, runTasks, snapshots, trialBodies, trials, trialSnapshots } from "~db/schema/trials";
 import { insertAll } from "~db/store/batches";
@@ -13,6 +14,7 @@ import { nextIds } from "~db/store/ids";
 import { among } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import { forgetFacts } from "../evidence/facts";
+import { keptFacts } from "../evidence/trial-facts";
 import { gradersDiffering, type TrialVerdict, VerdictWriter } from "../graders/verdict-writer";
 import { adoptCarriedSample } from "../sampling/carried";
 import type { Scope } from "../scope";
@@ -187,7 +189,14 @@ export class RunWriter {
     await insertAll(
       tx,
       trialBodies,
-      added.map(({ id, body }) => ({ trialId: id, codec: "brotli" as const, body })),
+      added.flatMap(({ id, body, trial }) =>
+        trial.purged ? [] : { trialId: id, codec: "brotli" as const, body },
+      ),
+    );
+    await insertAll(
+      tx,
+      trialFacts,
+      added.flatMap(({ id, trial: { purged } }) => (purged ? keptFacts(id, this.run.id, purged) : [])),
     );
     await storeSnapshots(tx, added);
 
@@ -210,7 +219,7 @@ export class RunWriter {
     source,
     trial,
   }: NamedTrial): Omit<typeof trials.$inferInsert, "id"> {
-    const { steps, status, cost } = trial;
+    const { steps, status, cost, purged } = trial;
     return {
       runId: this.run.id,
       taskId,
@@ -221,7 +230,7 @@ export class RunWriter {
       source: source?.bytes ?? null,
       reading: source?.reading ?? null,
       status,
-      steps: steps.length,
+      steps: purged?.steps ?? steps.length,
       turns: steps.filter(({ kind }) => kind === "agent").length,
       toolCalls: steps.filter((step) => step.kind === "tool" && step.arguments !== undefined).length,
       tokens: cost.tokens ?? null,

@@ -238,6 +238,8 @@ class ImportSession {
   }
 
   private async store(db: Db, { places, writer }: Destination, decided: Placed[]): Promise<void> {
+    // A run is purged whole, so one that begins with a purged trial is a purged run.
+    if (writer.run.id === 0 && decided[0]?.trial.trial.purged) writer.run.purgedAt ??= Date.now();
     const placed = decided.filter(({ trial, place }) => {
       const refusal = refusalOf(writer.run, trial, place);
       if (refusal) noteProblem(this.result, { file: trial.file, where: trial.where, ...refusal });
@@ -276,7 +278,9 @@ function refusalOf(
   place: Place,
 ): { message: string; advice: string } | undefined {
   const advice = "Name a new run with --run.";
-  if (place.kind === "new" && run.purgedAt !== null)
+  if (place.kind === "new" && trial.purged && run.purgedAt === null)
+    return { message: `This trial was purged, so it cannot join run "${run.name}", which was not.`, advice };
+  if (place.kind === "new" && !trial.purged && run.purgedAt !== null)
     return {
       message: `The transcripts of run "${run.name}" were purged, so it takes no more trials.`,
       advice,

@@ -18,6 +18,8 @@ export function growth(
   arrived: Trial,
   isOneSession: boolean,
 ): "longer" | "completed" | "shorter" | undefined {
+  if (arrived.purged)
+    return arrived.purged.steps === (stored.purged?.steps ?? stored.steps.length) ? "shorter" : undefined;
   if (!isStartOf(stored.steps, arrived.steps)) {
     if (!isOneSession) return undefined;
     // A trace's late spans may belong anywhere in it.

@@ -23,6 +23,8 @@ export function checkDocument(result: CheckResult): Document {
       sentence(`${count(result.cantTell)} are “can’t tell”: the intervals hold with those read either way.`),
     result.unlabelled > 0 &&
       sentence(`${plural(result.unlabelled, "record")} without a final label left out.`),
+    result.purged > 0 &&
+      sentence(`${plural(result.purged, "purged trial")} left out, for want of a transcript.`),
     gates.some(({ met, rate, minimum }) => !met && (result[rate]?.estimate ?? 0) >= minimum) &&
       sentence(
         "An estimate reaches its minimum where the lower bound does not: more labels would narrow the interval.",

@@ -47,6 +47,11 @@ export function roundDocument(report: RoundReport): Document {
   const blocks = [
     summary && quote(summary.text, [summary.author, day(summary.at)].filter(Boolean).join(", ")),
     report.state === "reading" && sentence("Some labels are still to come.", "Not finished."),
+    report.notesWithheld &&
+      sentence(
+        "A run of this round was purged, so its private values can no longer be found and masked. Notes, instructions and the summary could hold them, and are only in Readback.",
+        "Notes are left out.",
+      ),
     ...rateBlocks(report),
     ...problemBlocks(report),
     ...caseBlocks(report),

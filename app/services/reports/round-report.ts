@@ -37,6 +37,7 @@ import { roundRates, type RoundRun, runsAsRead } from "./round-rates";
 const DONE_LENGTH = 300;
 /** The fields that people or files wrote, at any depth. A private value such as "fail" must leave the others be. */
 const FREE_TEXT = new Set("name design task done note modes definition text title run round".split(" "));
+const MAY_QUOTE = new Set(["note", "done"]);
 
 export interface RoundReport
   extends RoundResults,
@@ -45,6 +46,8 @@ export interface RoundReport
   /** The project's own, where the report's links lead. */
   address: string;
   masked: boolean;
+  /** A run with private fields was purged, so their values can no longer be found and masked. */
+  notesWithheld: boolean;
   sample: Preset | null;
   summary: RoundSummary | null;
   runs: RoundRun[];
@@ -100,7 +103,7 @@ export async function roundReport(
   const runs = await runsAsRead(scope, round);
   const top = await roundProblems(scope, runs, cases, seen);
   const examples = top.problems.flatMap(({ example }) => example?.trialId ?? []);
-  const { read, mask } = await readRecords(scope, union(trialIds, examples), sensitive);
+  const { read, mask, unmaskable } = await readRecords(scope, union(trialIds, examples), sensitive);
   const toldOf = (trialId: number): SaidAndDid =>
     saidAndDid(read.get(trialId)?.telling ?? { said: [], did: [], record: null }, mask);
   const [summary] = (await summariesOf(scope, round.id)) ?? [];
@@ -111,7 +114,7 @@ export async function roundReport(
     state: progress.state,
     // How a trial was drawn hints at its verdict.
     sample: results.leftOut > 0 ? null : round.design.sample,
-    summary: summary?.text ? summary : null,
+    summary: summary?.text && !unmaskable ? summary : null,
     runs: await roundRates(scope, round, runs),
     ...top,
     ...results,
@@ -136,6 +139,7 @@ export async function roundReport(
     seconds: sumBy(timings, ({ seconds }) => seconds),
   };
   const masked: typeof report = cloneDeepWith(report, (value, key) => {
+    if (unmaskable && MAY_QUOTE.has(String(key)) && typeof value === "string") return "";
     const isFree = FREE_TEXT.has(String(key));
     // A reviewer may go by their email address, and is named in many fields and sentences.
     if (typeof value === "string") return isFree || value.includes("@") ? mask(value) : value;
@@ -148,6 +152,7 @@ export async function roundReport(
     ...masked,
     address: base + projectPath(scope.project.name),
     masked: sensitive,
+    notesWithheld: unmaskable,
     problems: masked.problems.map(({ example, ...problem }) => {
       if (!example) return { ...problem, example };
       const { trialId, note } = example;
@@ -170,18 +175,15 @@ async function readRecords(
   scope: Scope,
   trialIds: number[],
   sensitive: boolean,
-): Promise<{ read: Map<number, Read>; mask: Mask }> {
+): Promise<{ read: Map<number, Read>; mask: Mask; unmaskable: boolean }> {
   const read = new Map<number, Read>();
   const secrets = new Set<string>();
   const known = new Map<string, Sensitive>();
+  let unmaskable = false;
   for (const [runId, ofRun] of groupBy(await trialRows(scope, trialIds), (row) => row.runId)) {
     const run = await requireRun(scope, runId);
     const { rules } = await runRules(scope.store.db, run);
-    if (run.purgedAt !== null && rules.private?.length)
-      throw new Refusal(
-        `Run "${run.name}" was purged, so its private values cannot be found and masked.`,
-        "conflict",
-      );
+    unmaskable ||= run.purgedAt !== null && !!rules.private?.length;
     for await (const { row, trial } of loadTrials(scope.store.db, ofRun)) {
       const evidence = evidenceOf(trial, rules);
       for (const value of privateValues(trial, rules)) secrets.add(value);
@@ -195,5 +197,5 @@ async function readRecords(
       await setImmediate();
     }
   }
-  return { read, mask: createMask({ privateValues: secrets, known: known.values(), sensitive }) };
+  return { read, mask: createMask({ privateValues: secrets, known: known.values(), sensitive }), unmaskable };
 }

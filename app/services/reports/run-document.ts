@@ -23,6 +23,8 @@ export function runDocument(report: RunReport): Document {
     sentence(
       `${plural(report.tasks, "task")}, ${plural(report.trials, "trial")}, ${plural(report.toolCalls, "tool call")}. ${costSentence(report.cost, report.trials)}`,
     ),
+    report.purged &&
+      sentence("This run was purged: its transcripts are no longer kept, and its figures are."),
     heading("Ledger"),
     table(
       ["Scheduled", "Pass", "Fail", "Error", "Missing", "Unscored"],

@@ -36,6 +36,8 @@ export interface RunReport extends ReliabilityFigures {
   run: string;
   runId: number;
   sight: RunSight;
+  /** Its transcripts are gone. The figures are those of that day. */
+  purged: boolean;
   tasks: number;
   trials: number;
   toolCalls: number;
@@ -82,6 +84,7 @@ export async function runReport(scope: Scope, run: Run, options: RunReportOption
   return {
     run: run.name,
     runId: run.id,
+    purged: run.purgedAt !== null,
     sight,
     tasks: outcomes.tasks,
     trials: run.trialCount,

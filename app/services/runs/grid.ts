@@ -85,7 +85,7 @@ export async function runGrid(scope: Scope, run: Run, query: URLSearchParams): P
       passes,
       fails,
       trials: sql`count(*)`.mapWith(Number),
-      sequences: countDistinct(trialFacts.actions),
+      sequences: countDistinct(sql`nullif(${trialFacts.actions}, '')`),
     })
     .from(trials)
     .innerJoin(tasks, eq(tasks.id, trials.taskId))
@@ -110,7 +110,7 @@ export async function runGrid(scope: Scope, run: Run, query: URLSearchParams): P
         trials: row.trials,
         missing: Math.max(0, outcomes.trialsPerTask - row.trials),
         passed: open ? { passes: row.passes, scored: row.passes + row.fails } : null,
-        sequences: pending ? null : row.sequences,
+        sequences: (!pending && row.sequences) || null,
         ...row.cost,
       })),
     page,

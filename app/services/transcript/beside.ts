@@ -50,6 +50,7 @@ export interface Choice {
 
 export type Beside =
   | { state: "blind"; owedId: number }
+  | { state: "purged"; trialId: number }
   | {
       state: "shown";
       instruction: string;
@@ -61,10 +62,12 @@ export type Beside =
 export async function beside(scope: Scope, trialId: number, withId?: number): Promise<Beside> {
   const first = await openTrial(scope, trialId, { answers: true });
   if (first.visibility === "blind") return { state: "blind", owedId: trialId };
+  if (first.trial.purged) return { state: "purged", trialId };
   const passing = await passingTrials(scope, first);
   const otherId = withId ?? passing[0]?.id;
   const second = otherId === undefined ? undefined : await openTrial(scope, otherId, { answers: true });
   if (second?.visibility === "blind") return { state: "blind", owedId: second.row.id };
+  if (second?.trial.purged) return { state: "purged", trialId: second.row.id };
   const sides = [await sideOf(scope, first, second)];
   if (second) sides.push(await sideOf(scope, second, first));
   const instruction = (first.trial.card.done ?? instructionOf(first.trial)).slice(0, 2000);
