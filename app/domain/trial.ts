@@ -100,7 +100,10 @@ export interface Trial {
 
 /** When it began, where its log says. */
 export function startOf({ metadata: { startedAt } }: Trial): number | undefined {
-  return (typeof startedAt === "string" && Date.parse(startedAt)) || undefined;
+  return (
+    (typeof startedAt === "string" && /^\d{4}-\d\d-\d\d/.test(startedAt) && Date.parse(startedAt)) ||
+    undefined
+  );
 }
 
 /** The card's instruction, or else what the user first asked. */

@@ -15,7 +15,7 @@ import { perTaskRun } from "../readers/per-task-run";
 import { cardOfPrompt } from "../readers/stated-task";
 import { toolNames } from "../readers/tool-names";
 import { Transcript } from "../readers/transcript";
-import { secondsBetween, sumKnown, tokensOf } from "../readers/usage";
+import { secondsBetween, startedAt, sumKnown, tokensOf } from "../readers/usage";
 import { withoutInjectedRole } from "./codex";
 
 export type Trajectory = Pick<Trial, "steps" | "cost" | "config" | "gaps">;
@@ -40,7 +40,8 @@ export const atif: Importer = {
     yield* trialsFrom(readRecords(file, source.layout), async (document) => {
       if (!isAtif(asObject(document))) throw new Refusal("This record is not an ATIF trajectory.");
       const trajectory = await readTrajectory(source, file, asObject(document));
-      return { run, card: cardOfPrompt(trajectory.steps), ...trajectory };
+      const metadata = present({ startedAt: startedAt(asObjects(asObject(document).steps)[0]?.timestamp) });
+      return { run, card: cardOfPrompt(trajectory.steps), metadata, ...trajectory };
     });
   },
 };

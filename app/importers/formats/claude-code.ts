@@ -24,7 +24,7 @@ import { addMessage } from "../readers/messages";
 import { perTaskRun } from "../readers/per-task-run";
 import { taskWithoutPrompt } from "../readers/stated-task";
 import { Transcript } from "../readers/transcript";
-import { secondsBetween, sumCosts, sumKnown, tokensOf } from "../readers/usage";
+import { secondsBetween, startedAt, sumCosts, sumKnown, tokensOf } from "../readers/usage";
 import { stemOf } from "../runs";
 import { isBesideTrajectory } from "./atif";
 
@@ -126,7 +126,7 @@ class Session {
       gaps: this.gaps,
       cost,
       config: this.config,
-      metadata: present({ sessionLog: this.id }),
+      metadata: present({ sessionLog: this.id, startedAt: startedAt(this.times[0]) }),
     };
   }
 

@@ -12,7 +12,7 @@ import { flattenContent } from "../readers/message-content";
 import { addMessage } from "../readers/messages";
 import { perTaskRun } from "../readers/per-task-run";
 import { Transcript } from "../readers/transcript";
-import { secondsBetween, sumKnown, tokensOf } from "../readers/usage";
+import { secondsBetween, startedAt, sumKnown, tokensOf } from "../readers/usage";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:environment_context|user_instructions|subagent_notification|turn_aborted|skill)>)/;
@@ -94,7 +94,7 @@ class Rollout {
         seconds: secondsBetween(this.started, this.ended),
       },
       config: this.config,
-      metadata: present({ sessionLog: this.meta?.id }),
+      metadata: present({ sessionLog: this.meta?.id, startedAt: startedAt(this.started) }),
     };
   }
 

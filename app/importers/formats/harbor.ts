@@ -17,7 +17,7 @@ import { asObject, asObjects, asPositive, asText, hasKeys, present, shown, value
 import { readHeader, readJson, readRecords } from "../readers/json";
 import { folderAbove } from "../readers/per-task-run";
 import { cardOfPrompt } from "../readers/stated-task";
-import { secondsBetween, sumCosts, sumKnown } from "../readers/usage";
+import { secondsBetween, startedAt, sumCosts, sumKnown } from "../readers/usage";
 import { readScore } from "../readers/verdict";
 import { readTrajectory, type Trajectory } from "./atif";
 
@@ -90,7 +90,11 @@ async function trialOf(source: Source, result: JsonObject): Promise<FoundTrial> 
     ].filter(({ score }) => !(isOutage && score === 0)),
     cost: { ...logged, ...present(stated) },
     config,
-    metadata: present({ trialName: result.trial_name, dataset: result.source }),
+    metadata: present({
+      trialName: result.trial_name,
+      dataset: result.source,
+      startedAt: startedAt(result.started_at),
+    }),
   };
 }
 

@@ -18,6 +18,7 @@ import {
 } from "../readers/fields";
 import { readMessages } from "../readers/messages";
 import { toolNames } from "../readers/tool-names";
+import { startedAt } from "../readers/usage";
 import { readScore, verdictOf } from "../readers/verdict";
 import { agentUsage, placeEvents, type PlacedEvent, wholeConversation } from "./inspect-events";
 
@@ -61,6 +62,7 @@ export function trialOfSample(sample: JsonObject): Omit<FoundTrial, "run"> {
     cost: { ...agentUsage(sample, events), seconds: asPositive(sample.total_time) },
     config: present({ tools: toolNames(events.find(({ event }) => event.event === "model")?.event.tools) }),
     metadata: {
+      ...present({ startedAt: startedAt(sample.started_at ?? events[0]?.event.timestamp) }),
       ...asObject(sample.metadata),
       ...present({ uuid: sample.uuid, retries: asPositive(asArray(sample.error_retries).length) }),
     },

@@ -21,7 +21,7 @@ import { flattenContent } from "../readers/message-content";
 import { readMessages } from "../readers/messages";
 import { perTaskRun } from "../readers/per-task-run";
 import { cardOfPrompt } from "../readers/stated-task";
-import { sumKnown, tokensOf } from "../readers/usage";
+import { startedAt, sumKnown, tokensOf } from "../readers/usage";
 import { patchState, reportedVerdicts, runFolderOf, taskOfTrajectory } from "./swe-bench";
 
 const RETURN_CODE = /^<returncode>-?\d+</;
@@ -80,6 +80,7 @@ export const miniSweAgent: Importer = {
         maxUsd: asPositive(valueAt(agent, "cost_limit")),
         agentVersion: info.mini_version,
       }),
+      metadata: present({ startedAt: startedAt(times[0]) }),
     };
   },
 };

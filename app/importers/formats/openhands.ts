@@ -24,7 +24,7 @@ import { type Misread, readRecords } from "../readers/json";
 import { perTaskRun } from "../readers/per-task-run";
 import { taskWithoutPrompt } from "../readers/stated-task";
 import { toolNames } from "../readers/tool-names";
-import { secondsBetween, tokensOf } from "../readers/usage";
+import { secondsBetween, startedAt, tokensOf } from "../readers/usage";
 import { readScore, verdictOf } from "../readers/verdict";
 import { isEvent, stepsOfEvents } from "./openhands-events";
 import { patchState, reportedVerdicts, SWE_BENCH_GRADER } from "./swe-bench";
@@ -138,7 +138,10 @@ async function trialOfRow(source: Source, value: Json): Promise<Omit<FoundTrial,
       maxSteps: metadata.max_iterations,
       tools: events.map((event) => toolNames(valueAt(event, "args", "tools"))).find(Boolean),
     }),
-    metadata: present({ retries: asPositive((asNumber(row.attempt) ?? 1) - 1) }),
+    metadata: present({
+      retries: asPositive((asNumber(row.attempt) ?? 1) - 1),
+      startedAt: startedAt(events[0]?.timestamp),
+    }),
   };
 }
 

@@ -19,6 +19,7 @@ import {
 } from "../readers/fields";
 import { type JsonRecord, readHeader, readItems, readJson } from "../readers/json";
 import { readMessages } from "../readers/messages";
+import { startedAt } from "../readers/usage";
 import { rewardVerdicts } from "./tau-goal";
 import { TAU_RULES } from "./tau-rules";
 import { Tau2Tasks } from "./tau2-tasks";
@@ -99,6 +100,7 @@ function trialOf(simulation: JsonObject, tasks: Tau2Tasks): Omit<FoundTrial, "ru
     },
     metadata: present({
       simulationId: simulation.id,
+      startedAt: startedAt(simulation.start_time),
       dbMatch: valueAt(reward, "db_check", "db_match"),
       rewardBasis: reward.reward_basis,
       nlAssertions: asArray(reward.nl_assertions).length > 0 ? reward.nl_assertions : undefined,

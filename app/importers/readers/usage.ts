@@ -1,6 +1,7 @@
 // Tokens, money and time under each provider's names. What is not stated stays unknown.
 import type { Json } from "~/domain/json";
 import type { Cost } from "~/domain/trial";
+import { millisecondsOf } from "../spans/span";
 import { asObject, asPositive } from "./fields";
 
 /** The total of the amounts that are known; undefined when none is. */
@@ -34,4 +35,9 @@ export function tokensOf(value: Json | undefined): number | undefined {
 export function secondsBetween(start: Json | undefined, end: Json | undefined): number | undefined {
   if (typeof start !== "string" || typeof end !== "string") return undefined;
   return asPositive((Date.parse(end) - Date.parse(start)) / 1000);
+}
+
+/** For `metadata.startedAt`, from a time in any of the forms that logs use. */
+export function startedAt(time: Json | undefined): string | undefined {
+  return time ? (new Date(millisecondsOf(time)).toJSON() ?? undefined) : undefined;
 }

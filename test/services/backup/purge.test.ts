@@ -1,16 +1,27 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import Papa from "papaparse";
+import { describe, expect, test } from "vitest";
 import { purgeRun, retainedRuns } from "~/services/backup/purge";
 import { catchUp } from "~/services/derived";
+import { renderDocument } from "~/services/documents";
+import { showTrial } from "~/services/evidence/show-trial";
+import { openExport } from "~/services/export/export";
+import { checkGrader } from "~/services/graders/check";
+import { importPaths } from "~/services/import/import-paths";
+import { roundDocument } from "~/services/reports/round-document";
+import { roundReport } from "~/services/reports/round-report";
+import { listTrials } from "~/services/runs/trial-list";
 import { trialView } from "~/services/review/trial-view";
 import { runReport } from "~/services/reports/run-report";
 import { loadRunTrials } from "~/services/trials/load-trials";
 import { requireRun } from "~/services/trials/runs";
+import { factsProgress } from "~db/schema/facts";
 import { labels } from "~db/schema/labels";
 import { snapshots, trialBodies } from "~db/schema/trials";
 import { withSearchIndex } from "~db/search/open-search";
-import { testProject } from "../../support/project";
+import { textOf } from "../../support/graders";
+import { tempFolder, testProject } from "../../support/project";
 import { as, label, seedRound, seedRun } from "../../support/seed";
 
 const WORD = "zq4242xv";
@@ -76,4 +87,111 @@ test("a run on which a label is owed is not purged", async () => {
   await seedRound(scope, trialIds, [await as(scope, "Reviewer A")]);
   await expect(purgeRun(scope, "run")).rejects.toThrow(/still owe 1 label/);
   expect(await scope.store.db.$count(trialBodies)).toBe(1);
+});
+
+test("a run with an open disagreement is purged only by someone who was told of it", async () => {
+  const scope = await testProject();
+  const { trialIds } = await seedRun(scope, "run", [{}]);
+  await label(await as(scope, "Reviewer A"), trialIds[0], "pass");
+  await label(await as(scope, "Reviewer B"), trialIds[0], "fail");
+  expect(await retainedRuns(scope)).toMatchObject([{ disagreements: 1 }]);
+  await expect(purgeRun(scope, "run")).rejects.toThrow("1 open disagreement");
+  expect(await scope.store.db.$count(trialBodies)).toBe(1);
+  await purgeRun(scope, "run", 1);
+  expect(await scope.store.db.$count(trialBodies)).toBe(0);
+});
+
+describe("a purged trial", () => {
+  const customer = { kind: "data", value: { customers: [{ id: 1, name: "Marisol Quint" }] } };
+  const refused = {
+    cost: { tokens: 70 },
+    steps: [
+      { kind: "user", text: "I am Marisol Quint. Please cancel order 7." },
+      {
+        kind: "tool",
+        name: "cancel_order",
+        arguments: { order_id: 7 },
+        result: "Error: already shipped",
+        error: true,
+      },
+      { kind: "agent", text: "I have cancelled order 7." },
+    ],
+    state: { before: customer, after: customer },
+  };
+  const KEPT = {
+    steps: 3,
+    stance: "done",
+    claimedSuccess: true,
+    matchesGoal: null,
+    claims: 1,
+    supportedClaims: 0,
+    contradictedClaims: 1,
+  };
+  const exported = async (scope, kind, format = "jsonl") => textOf(await openExport(scope, { kind, format }));
+
+  async function purged(runFields = {}) {
+    const scope = await testProject();
+    const { trialIds } = await seedRun(scope, "run", [refused], runFields);
+    const reviewer = await as(scope, "Reviewer A");
+    await seedRound(scope, trialIds, [reviewer], { name: "Read" });
+    await label(reviewer, trialIds[0], "fail", { note: "Marisol Quint was misled" });
+    await purgeRun(scope, "run");
+    return { scope, reviewer, trialId: trialIds[0] };
+  }
+
+  test("says so and keeps its figures, also when other code would derive them", async () => {
+    const { scope, reviewer, trialId } = await purged();
+    await scope.store.write((tx) => tx.update(factsProgress).set({ stamp: "of an older release" }));
+    await catchUp(scope.store);
+
+    expect(await showTrial(scope, "run", { task: "task-0", trial: 0 })).toMatchObject({
+      purged: KEPT,
+      evidence: { stance: "done", claimedSuccess: true },
+    });
+    expect((await trialView(reviewer, trialId)).evidence).toMatchObject({
+      headline: expect.stringContaining("was purged"),
+      keptFigures: "It had 3 steps. The agent said it was done. It made 1 claim: 1 contradicted.",
+    });
+    expect(await listTrials(scope, new URLSearchParams("q=misled&show=claimed-but-failed"))).toMatchObject({
+      trials: [{ purged: true, steps: 3 }],
+      purgedRuns: 1,
+    });
+    expect(Papa.parse(await exported(scope, "trials", "csv"), { header: true }).data[0]).toMatchObject({
+      purged: "true",
+      claimedSuccess: "true",
+      steps: "3",
+      tokens: "70",
+    });
+    const failure = JSON.parse(await exported(scope, "failures"));
+    expect(failure).toMatchObject({ purged: KEPT, claimedSuccess: true });
+    expect(failure.evidence).toEqual({ stance: "done", matchesGoal: null });
+    expect(JSON.parse(await exported(scope, "failures", "tasks"))).not.toHaveProperty("instruction");
+  });
+
+  test("is still purged in a project that imports it, and no grader is checked on it", async () => {
+    const { scope } = await purged();
+    const file = join(tempFolder(), "labels.jsonl");
+    writeFileSync(file, await exported(scope, "labels"));
+    const copy = await testProject();
+    for (const project of [copy, copy, scope])
+      expect((await importPaths(project, [file])).problems).toEqual([]);
+    await catchUp(copy.store);
+    expect(await exported(copy, "labels")).toBe(readFileSync(file, "utf8"));
+    expect(await retainedRuns(copy)).toMatchObject([{ holdsTranscripts: false }]);
+
+    await seedRun(copy, "whole", [{ task: "other" }]);
+    expect((await importPaths(copy, [file], { run: "whole" })).problems).toMatchObject([
+      { message: expect.stringContaining("was purged") },
+    ]);
+    await expect(checkGrader({ file, minTpr: 0, minTnr: 0, kind: "state-check" })).rejects.toThrow(
+      "were purged",
+    );
+  });
+
+  test("has a round report, which leaves out what may hold a private value", async () => {
+    const { scope } = await purged({ rules: { private: ["customers.*.name"] } });
+    const report = await roundReport(scope, "Read");
+    expect(JSON.stringify(report)).not.toContain("Marisol");
+    expect(renderDocument(roundDocument(report), "text")).toMatch(/Notes are left out.*It had 3 steps/s);
+  });
 });

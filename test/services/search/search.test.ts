@@ -1,12 +1,18 @@
 import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { range } from "es-toolkit";
 import { describe, expect, it } from "vitest";
+import { CAUSES } from "~/domain/label";
 import { catchUp, isBehind } from "~/services/derived";
+import { stampOf } from "~/services/freshness";
 import { operatorScope } from "~/services/projects/projects";
+import { resolve } from "~/services/rounds/resolve";
 import { listTrials, selectedTrialIds } from "~/services/runs/trial-list";
 import { addStepNote } from "~/services/transcript/step-notes";
+import { requireTrialRow } from "~/services/trials/trial-row";
+import { withSearchIndex } from "~db/search/open-search";
 import { testProject } from "../../support/project";
-import { as, label, seedRun } from "../../support/seed";
+import { as, label, seedRound, seedRun } from "../../support/seed";
 
 const agent = (text) => ({ kind: "agent", text });
 const TRIALS = [
@@ -73,6 +79,8 @@ it("finds words in messages, arguments and results, and combines them with filte
     [{ metadata: "user.tier = 2", q: "order" }, "a"],
     [{ family: "refunds" }, "a"],
     [{ task: "b" }, "b"],
+    [{ task: " b " }, "b"],
+    [{ family: "(none)" }, "bc"],
     [{ status: "error" }, "c"],
     [{ show: "claimed-but-failed" }, "a"],
   ];
@@ -109,6 +117,76 @@ it("finds the notes that stand, and filters by label, mode and disagreement", as
     [{ show: "overruled" }, "b"],
   ];
   for (const [query, tasks] of cases) expect(await tasksOf(scope, query), JSON.stringify(query)).toBe(tasks);
+});
+
+it("reads notes by the rules of steps, and takes one word from each", async () => {
+  const { scope, trialIds } = await indexed();
+  const [first, second] = [await as(scope, "Reviewer A"), await as(scope, "Reviewer B")];
+  await label(first, trialIds[0], "fail", { note: "The policy forbids a CRÈME voucher in der Straße" });
+  await addStepNote(second, trialIds[0], { key: "k", step: 0, quote: "", note: "Never apologised" });
+  await label(first, trialIds[1], "fail");
+  await label(second, trialIds[1], "pass");
+  await resolve(first, { trialId: trialIds[1], verdict: "fail", cause: CAUSES[0], note: "A hasty ruling" });
+  await resolve(first, {
+    trialId: trialIds[1],
+    verdict: "pass",
+    cause: CAUSES[0],
+    note: "Replies were fine",
+  });
+  const cases = [
+    ["creme", "a"],
+    ["strasse", "a"],
+    ["bid", ""],
+    ["forbidding vouchers", "a"],
+    ["voucher refund", "a"],
+    ["voucher apologise refund", "a"],
+    ["voucher cafe", ""],
+    ["reply cafe", "b"],
+    ["hasty", ""],
+    ['"policy forb*" "refunded the order"', "a"],
+    ['"forbids policy"', ""],
+    [
+      `${"order ".repeat(20)}${range(400)
+        .map((at) => (at % 2 ? "i" : "a"))
+        .join(" ")}`,
+      "a",
+    ],
+    [range(200).join(" "), ""],
+  ];
+  for (const [q, tasks] of cases) expect(await tasksOf(scope, { q }), q).toBe(tasks);
+  expect((await list(scope, { q: "creme refund" })).trials[0].excerpts).toMatchObject([
+    { step: 1, match: "refunded" },
+    { step: null, match: "CRÈME" },
+  ]);
+});
+
+it("finds no note on a trial that is owed, alone or beside a word of its steps", async () => {
+  const { scope, trialIds } = await indexed();
+  const [first, second] = [await as(scope, "Reviewer A"), await as(scope, "Reviewer B")];
+  await seedRound(scope, [trialIds[0]], [first, second]);
+  await label(first, trialIds[0], "fail", { note: "Wrong order" });
+  expect([await tasksOf(first, { q: "wrong refund" }), await tasksOf(second, { q: "wrong refund" })]).toEqual(
+    ["a", ""],
+  );
+  expect((await list(second, { q: "order" })).trials[0].excerpts).toMatchObject([{ step: 1 }]);
+});
+
+it("builds an index of an earlier release again", async () => {
+  const { scope, trialIds } = await indexed();
+  const { hash } = await requireTrialRow(scope, trialIds[2]);
+  await withSearchIndex(scope.store, async (index) => {
+    await index.clear();
+    await index.add([{ trialId: trialIds[2], terms: ["outdated"] }], {
+      trialId: trialIds[2],
+      hash: stampOf(1, hash),
+    });
+  });
+  expect(await list(scope, { q: "outdated" })).toMatchObject({ total: 0, partial: true });
+  await catchUp(scope.store);
+  expect([await tasksOf(scope, { q: "outdated" }), await tasksOf(scope, { q: "order" })]).toEqual([
+    "",
+    "abc",
+  ]);
 });
 
 it("pages through more matches than it counts, and selects them all", async () => {
