@@ -1,11 +1,12 @@
 import { Mutex } from "async-mutex";
-import pg, { type QueryConfig, type QueryResult } from "pg";
+import pg, { type ClientConfig, type QueryConfig, type QueryResult } from "pg";
 import { Refusal } from "~/domain/refusal";
 import { urgently } from "~/platform/event-loop";
 import { packagePath } from "~/platform/package-root";
 import { pendingMigrations } from "./migrations";
 import { postgresQuery } from "./postgres-dialect";
-import { explainPostgresFault } from "./postgres-faults";
+import { explainPostgresFault, mayDependOnTls } from "./postgres-faults";
+import { waysToConnect } from "./postgres-tls";
 import { dbOver } from "./proxy";
 import { type Db, describeDatabase, type Store, type StoreLocation } from "./store";
 
@@ -21,17 +22,10 @@ const BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
 export async function openPostgresStore(location: StoreLocation, url: string): Promise<Store> {
   const database = describeDatabase(location);
-  const pool = new pg.Pool({
-    connectionString: url,
-    application_name: "readback",
-    connectionTimeoutMillis: 10_000,
-    allowExitOnIdle: true,
-  });
-  // A lost connection fails the query that needs it, and the pool replaces it. Unheard, it would end the process.
-  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const explain = (error: unknown): never => {
     throw explainPostgresFault(error, database);
   };
+  const pool = await connect(waysToConnect(url)).catch(explain);
 
   async function transaction<T>(begin: string, work: (send: Send) => Promise<T>): Promise<T> {
     const client = await pool.connect().catch(explain);
@@ -84,6 +78,26 @@ export async function openPostgresStore(location: StoreLocation, url: string): P
     },
     close: () => turn.runExclusive(() => (pool.ending ? undefined : pool.end())),
   };
+}
+
+/** A pool for the first way that the server takes. */
+async function connect([way, ...others]: ClientConfig[]): Promise<pg.Pool> {
+  const pool = new pg.Pool({
+    ...way,
+    application_name: "readback",
+    connectionTimeoutMillis: 10_000,
+    allowExitOnIdle: true,
+  });
+  // A lost connection fails the query that needs it, and the pool replaces it. Unheard, it would end the process.
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  try {
+    (await pool.connect()).release();
+    return pool;
+  } catch (error) {
+    await pool.end();
+    if (others.length > 0 && mayDependOnTls(error)) return connect(others);
+    throw error;
+  }
 }
 
 function drizzleOver(send: Send): Db {
