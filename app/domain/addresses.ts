@@ -31,7 +31,11 @@ export function reviewPath(
   return `/review${trialId === null ? "" : `/${trialId}`}${query.size > 0 ? `?${query}` : ""}`;
 }
 
-/** Where to go after a form: a path on this site, whatever was asked for. */
-export function localPath(wanted: string | null | undefined): string {
-  return wanted && /^\/(?![/\\])[^\p{Cc}]*$/u.test(wanted) ? wanted : "/";
+const DATA_ADDRESS = /^(\/p\/[^/]+)\/data\//i;
+const NO_PLACE_TO_LAND = /^\/(api|auth|sample|sign-in|sign-out)(?=[/?#]|$)/i;
+
+/** Where to go after signing in: a page on this site, whatever was asked for. */
+export function landingPage(wanted: string | null | undefined): string {
+  if (!wanted || !/^\/(?![/\\])[^\p{Cc}]*$/u.test(wanted) || NO_PLACE_TO_LAND.test(wanted)) return "/";
+  return DATA_ADDRESS.exec(wanted)?.[1] ?? wanted;
 }

@@ -20,6 +20,8 @@ export interface App {
   store: Store;
   access: Access;
   upkeep: Upkeep;
+  /** Where other people reach it. */
+  url: string;
   /** The project that `/` opens. */
   firstProject: string;
 }

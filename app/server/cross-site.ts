@@ -14,6 +14,6 @@ export const refuseCrossSiteRequests: RequestHandler = (request, response, next)
   turnAway(
     response,
     "forbidden",
-    `This request did not come from a page at ${own}. If Readback is behind a proxy, start it with --public-url set to the address that people use.`,
+    `Readback takes this only from its own pages, at ${own}. Open it there, or ask whoever runs it to set its public address to the one that you use.`,
   );
 };

@@ -1,6 +1,7 @@
 // Every route under a project goes through these, so that none can forget to ask who is there.
 import { type ActionFunctionArgs, data, type LoaderFunctionArgs } from "react-router";
 import type { z } from "zod";
+import { landingPage } from "~/domain/addresses";
 import { Refusal, type RefusalKind } from "~/domain/refusal";
 import { type Role, roleAllows } from "~/domain/role";
 import { SAVING_HEADER, StaleEdit } from "~/domain/saving";
@@ -116,7 +117,7 @@ export function refused(error: unknown): Refused {
 export async function requireVisitor({ context, request, url }: LoaderFunctionArgs): Promise<Person> {
   const { access } = context.get(appContext);
   const person = await access.identify(request);
-  if (!person) throw access.askWhoIsThere(url.pathname + url.search);
+  if (!person) throw access.askWhoIsThere(pageBehind(request, url));
   const author = request.headers.get(SAVING_HEADER);
   if (author && author !== String(person.id))
     throw new Refusal(
@@ -124,6 +125,14 @@ export async function requireVisitor({ context, request, url }: LoaderFunctionAr
       "forbidden",
     );
   return person;
+}
+
+/** The page that was asked for, or else the one that sent a form or fetched data. */
+function pageBehind(request: Request, url: URL): string {
+  const asked = url.pathname + url.search;
+  const referer = request.headers.get("Referer");
+  if (landingPage(asked) === asked || !referer?.startsWith(`${url.origin}/`)) return landingPage(asked);
+  return landingPage(referer.slice(url.origin.length));
 }
 
 async function enter(args: LoaderFunctionArgs, needed: Role): Promise<ProjectCall> {

@@ -5,11 +5,11 @@ import { redirect } from "react-router";
 import { localPerson } from "~/services/projects/people";
 import type { Store } from "~/services/store";
 import type { Access } from "./app-context";
+import { LOOPBACK_HOST } from "./own-address";
 import { turnAway } from "./turn-away";
 
 const NAME_COOKIE = "readback_name";
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
-const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 const PROXY_HEADERS = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"];
 
 export function localAccess(store: Store): Access {

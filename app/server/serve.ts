@@ -1,7 +1,7 @@
 // The entry of the server bundle.
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
+import type { AddressInfo } from "node:net";
 import { createHttpTerminator } from "http-terminator";
 import * as build from "virtual:react-router/server-build";
 import { firstOwnerLink } from "~/services/accounts/links";
@@ -9,6 +9,7 @@ import { rememberServerUrl } from "~/services/accounts/server-settings";
 import { openStore, type Store, type StoreLocation } from "~/services/store";
 import { localAccess } from "./local-mode";
 import { log } from "./log";
+import { listeningAt, reachableAt } from "./own-address";
 import { stopJobs } from "./run-job";
 import { needsSignIn, teamAccess } from "./team-mode";
 import { createUpkeep } from "./upkeep";
@@ -28,7 +29,7 @@ export interface ServeOptions extends ProxySettings {
 
 export interface RunningServer {
   url: string;
-  /** Where it listens, which a proxy hides from visitors. */
+  /** Where it answers on this machine. */
   listening: string;
   mode: "local" | "team";
   /** Until somebody has an account. */
@@ -56,12 +57,12 @@ async function start(server: Server, store: Store, options: ServeOptions): Promi
   const team = await needsSignIn(store, host, publicUrl);
   const terminator = createHttpTerminator({ server, gracefulTerminationTimeout: GRACE_MS });
   await once(server.listen(options.port, host), "listening");
-  const listening = `http://${hostInUrl(host)}:${(server.address() as AddressInfo).port}`;
-  const url = publicUrl ?? listening;
+  const { port } = server.address() as AddressInfo;
+  const url = publicUrl ?? reachableAt(host, port);
   const upkeep = createUpkeep(store);
   // Sign-in needs the port, so a request that comes before it is ready waits.
   const ready = Promise.resolve(team ? teamAccess(store, url) : localAccess(store)).then((access) =>
-    webApp({ store, access, upkeep, firstProject: options.project }, options),
+    webApp({ store, access, upkeep, url, firstProject: options.project }, options),
   );
   server.on(
     "request",
@@ -78,7 +79,7 @@ async function start(server: Server, store: Store, options: ServeOptions): Promi
   const link = team ? await firstOwnerLink(store) : undefined;
   return {
     url,
-    listening,
+    listening: listeningAt(host, port),
     mode: team ? "team" : "local",
     ownerLink: link && url + link.path,
     close: async () => {
@@ -89,9 +90,4 @@ async function start(server: Server, store: Store, options: ServeOptions): Promi
       await store.close();
     },
   };
-}
-
-function hostInUrl(host: string): string {
-  if (["127.0.0.1", "0.0.0.0", "::"].includes(host)) return "localhost";
-  return isIPv6(host) ? `[${host}]` : host;
 }

@@ -3,6 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "@playwright/test";
 import { readback, readbackJson, startServer } from "../support/cli";
+import { freePort } from "../support/programs";
+import { NGINX, startProxy } from "../support/proxy";
 import { decide, expect, expectAccessible, visit } from "./app";
 
 const REASON = "The judge's private reason";
@@ -38,16 +40,8 @@ test.beforeEach(async () => {
     "--reviewers",
     "Reviewer A,Reviewer B",
   );
-  // The port must be known before the public address can be given.
-  const probe = await startServer(dataDir);
-  await probe.stop();
-  server = await startServer(dataDir, [
-    "serve",
-    "--port",
-    new URL(probe.url).port,
-    "--public-url",
-    probe.url,
-  ]);
+  const port = String(await freePort());
+  server = await startServer(dataDir, ["serve", "--port", port, "--public-url", `http://localhost:${port}`]);
 });
 
 test.afterEach(async () => {
@@ -65,8 +59,23 @@ async function createAccount(page, email) {
 
 async function firstOwner(page) {
   await visit(page, /http\S+\/join\/\S+/.exec(server.output())[0]);
-  await page.getByLabel("Your name").fill("Reviewer A");
+  await page.getByLabel("Have you reviewed here before?").selectOption("Yes, as Reviewer A");
   await createAccount(page, "a@example.com");
+}
+
+async function linkFrom(page, button, role?) {
+  await page.getByRole("button", { name: button }).click();
+  if (role) await page.getByRole("radio", { name: role }).check();
+  await page.getByRole("button", { name: "Make a link" }).click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  return page.getByLabel("Invitation link").inputValue();
+}
+
+async function signIn(page) {
+  await page.getByLabel("Email").fill("a@example.com");
+  await page.locator("body[data-ready]").waitFor();
+  await page.getByLabel("Password").fill("correct horse battery");
+  await page.keyboard.press("Enter");
 }
 
 test("from the owner's link, through an invitation, to a second person's blind label", async ({
@@ -75,8 +84,7 @@ test("from the owner's link, through an invitation, to a second person's blind l
 }) => {
   await firstOwner(owner);
   await visit(owner, `${server.url}/p/default/settings/people`);
-  await owner.getByRole("button", { name: "Invite Reviewer B" }).click();
-  const invitation = await owner.getByLabel("Invitation link").inputValue();
+  const invitation = await linkFrom(owner, "Invite Reviewer B");
   await expectAccessible(owner);
 
   const expert = await (await browser.newContext()).newPage();
@@ -117,6 +125,7 @@ test("an owner makes a token, signs out, and comes back to the page that they as
 }) => {
   await firstOwner(page);
   await visit(page, `${server.url}/p/default/settings/tokens`);
+  await page.getByRole("button", { name: "Make a token" }).click();
   await page.getByLabel("What it is for").fill("Nightly CI");
   await page.getByRole("button", { name: "Make token" }).click();
   await expect(page.getByLabel("New token")).toHaveValue(/^rb_/);
@@ -139,4 +148,86 @@ test("an owner makes a token, signs out, and comes back to the page that they as
   await page.getByRole("dialog").getByRole("button", { name: "Purge" }).click();
   await expect(page.getByRole("alert")).toContainText("still owe 2 labels");
   await expectAccessible(page);
+});
+
+test("only the live invitation is on screen, and a viewer is invited again as a viewer", async ({ page }) => {
+  await firstOwner(page);
+  await visit(page, `${server.url}/p/default/settings/people`);
+  const links = [await linkFrom(page, "Invite Reviewer B", /^Viewer/)];
+  for (const _ of [1, 2]) links.push(await linkFrom(page, "New link for Reviewer B"));
+  await expect(page.getByLabel("Invitation link")).toHaveCount(1);
+  const statuses = await Promise.all(links.map(async (link) => (await page.request.get(link)).status()));
+  expect(statuses).toEqual([404, 404, 200]);
+  await page.getByRole("button", { name: "Withdraw the invitation of Reviewer B" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Withdraw" }).click();
+  await expect(page.getByLabel("Invitation link")).toHaveCount(0);
+  await linkFrom(page, "Invite Reviewer B");
+  await expect(page.getByRole("row", { name: /Reviewer B/ })).toContainText("Invited as viewer");
+});
+
+test("an arrow key changes no role, and a demoted owner's token says that it only reads", async ({
+  page,
+  browser,
+}) => {
+  await firstOwner(page);
+  const second = await (await browser.newContext()).newPage();
+  await visit(second, cli("invite", "Reviewer B", "--role", "owner").url);
+  await createAccount(second, "b@example.com");
+  await visit(page, `${server.url}/p/default/settings/tokens`);
+  await page.getByRole("button", { name: "Make a token" }).click();
+  await page.getByLabel("What it is for").fill("Nightly CI");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("row", { name: /Nightly CI/ })).toContainText("Read and write");
+
+  await page.getByRole("link", { name: "People" }).click();
+  await page.getByRole("button", { name: "Change role of Reviewer A" }).click();
+  await page.getByRole("radio", { name: /^Owner/ }).press("ArrowUp");
+  await expect(page.getByRole("dialog")).toContainText("This is your own role");
+  await expectAccessible(page);
+  expect(cli("people", "list").people[0].role).toBe("owner");
+  await page.getByRole("dialog").getByRole("button", { name: "Change role" }).click();
+  await expect(page.getByText("An owner can invite others")).toBeVisible();
+  await page.getByRole("link", { name: "API tokens" }).click();
+  await expect(page.getByRole("row", { name: /Nightly CI/ })).toContainText("Read only");
+});
+
+test("under another host name, signing in points to the right one and keeps the page", async ({
+  page,
+  browser,
+}) => {
+  await firstOwner(page);
+  const guest = await (await browser.newContext()).newPage();
+  await visit(guest, `${server.url.replace("localhost", "127.0.0.1")}/p/default/rounds`);
+  await expect(guest.getByRole("heading")).toHaveText("Readback is at another address");
+  await expectAccessible(guest);
+  await guest.getByRole("link", { name: "Continue there" }).click();
+  await signIn(guest);
+  await expect(guest).toHaveURL(`${server.url}/p/default/rounds`);
+});
+
+test("behind the TLS proxy, a form sent after the session has ended leads back to its page", async ({
+  browser,
+}) => {
+  test.skip(!NGINX, "nginx is not on PATH");
+  await server.stop();
+  const port = await freePort();
+  server = await startServer(dataDir, ["serve", "--public-url", `https://localhost:${port}`]);
+  const proxy = await startProxy(dataDir, port, /It listens at (\S+)/.exec(server.output())[1]);
+  try {
+    const context = await browser.newContext({ ignoreHTTPSErrors: true });
+    const page = await context.newPage();
+    await firstOwner(page);
+    expect(await context.cookies()).toMatchObject([{ secure: true, httpOnly: true }]);
+    const rubric = `${server.url}/p/default/settings`;
+    await visit(page, rubric);
+    await page.getByLabel("Rubric text").fill("A refund needs a row.");
+    await context.clearCookies();
+    await page.getByRole("button", { name: "Save as a new version" }).click();
+    await page.getByRole("button", { name: "Sign in again" }).click();
+    await signIn(page);
+    await expect(page).toHaveURL(rubric);
+    await expect(page.getByLabel("Rubric text")).toHaveValue("A refund needs a row.");
+  } finally {
+    await proxy.stop();
+  }
 });

@@ -1,10 +1,11 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { hostname, networkInterfaces } from "node:os";
 import { sql } from "drizzle-orm";
 import { expect, test, vi } from "vitest";
 import { describeFault } from "~/server/log";
 import { needsSignIn } from "~/server/team-mode";
-import { invite } from "~/services/accounts/links";
+import { invite, passwordLink } from "~/services/accounts/links";
 import { operatorScope } from "~/services/projects/projects";
 import { readback, readbackJson } from "../support/cli";
 import { tempFolder, testProject } from "../support/project";
@@ -121,6 +122,68 @@ test("a link from the command line sets a new password, and signs other browsers
   ).toBe("/account?changed");
   expect((await guest.get("/p/default")).status).toBe(200);
   expect((await signIn(visitor(server), "a third password")).status).toBe(302);
+});
+
+test("a new password ends a link to choose one", async () => {
+  const { scope, server, owner } = await team();
+  const { path } = await passwordLink(scope.store, "Reviewer A");
+  expect((await owner.post("/account", { current: "wrong", password: "a second password" })).text).toContain(
+    "current password is wrong",
+  );
+  expect((await visitor(server).get(path)).status).toBe(200);
+  await owner.post("/account", { current: PASSWORD, password: "a second password" });
+  expect((await visitor(server).post(path, { intent: "reset", password: "a third password" })).status).toBe(
+    404,
+  );
+});
+
+test("signing in leads back to a page, whatever kind of request found the session over", async () => {
+  const { server, owner } = await team();
+  const guest = visitor(server);
+  const page = "/p/default/trials?q=refund";
+  const referer = PUBLIC_URL + page;
+  const landing = async (asked) =>
+    (await visitor(server).post((await asked).location, { email: emailOf("Reviewer A"), password: PASSWORD }))
+      .location;
+  expect(await landing(guest.post("/p/default/data/start-reading", { runId: "1" }, { referer }))).toBe(page);
+  expect(await landing(guest.get("/p/default/data/export/labels", { referer }))).toBe(page);
+  expect(await landing(guest.post("/sample", {}, { referer }))).toBe(page);
+  expect(await landing(guest.get("/p/default/runs?archived=1", { referer }))).toBe(
+    "/p/default/runs?archived=1",
+  );
+  expect(await landing(guest.post("/p/default/data/labels"))).toBe("/p/default");
+  expect(
+    await landing(guest.get("/p/default/data/export/labels", { referer: "https://elsewhere.test/p" })),
+  ).toBe("/p/default");
+  expect(await landing(guest.post("/sample"))).toBe("/");
+  for (const next of ["/api/v1/me", "//elsewhere.test", "/sign-in?next=/sign-in"])
+    expect(await landing({ location: `/sign-in?${new URLSearchParams({ next })}` })).toBe("/");
+  expect(
+    decodeURIComponent((await guest.get("/p/default/trials.data?q=refund&_routes=routes/project")).text),
+  ).toContain(`next=${page}"`);
+  expect((await owner.get(`/sign-in?${new URLSearchParams({ next: page })}`)).location).toBe(page);
+});
+
+test("on every interface, no link that is meant for others says localhost", async () => {
+  const dataDir = tempFolder();
+  const server = await serveStore({ dataDir }, ["--host", "0.0.0.0"]);
+  const owner = await joinThrough(
+    { url: server.address, address: server.address },
+    server.ownerLink,
+    "Reviewer A",
+  );
+  const names = [
+    hostname().toLowerCase(),
+    ...Object.values(networkInterfaces())
+      .flat()
+      .flatMap(({ internal, address }) => (internal ? [] : address)),
+  ];
+  for (const printed of [
+    server.output(),
+    readbackJson(dataDir, ["invite", "Reviewer B"]).url,
+    (await owner.post("/p/default/settings/people", { intent: "invite", name: "C", role: "viewer" })).text,
+  ])
+    expect(names).toContain(/http:\/\/([^\s":]+):\d+\/join\//.exec(printed)[1]);
 });
 
 test("a member sees only their projects, joins another with the same account, and cannot create one", async () => {

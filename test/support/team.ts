@@ -24,7 +24,7 @@ export function serveTeam(location, env = {}) {
 export function visitor(server, cookies = new Map()) {
   async function send(path, init: RequestInit = {}) {
     const cookie = [...cookies].map((pair) => pair.join("=")).join("; ");
-    const response = await fetch(server.address + path, {
+    const response = await (server.fetch ?? fetch)(server.address + path, {
       redirect: "manual",
       ...init,
       headers: { cookie, ...(init.method && { origin: server.url }), ...(init.headers as object) },

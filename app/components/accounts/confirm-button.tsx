@@ -1,43 +1,17 @@
-import { type ReactNode, useState } from "react";
-import { useSubmit } from "react-router";
-import { Dialog } from "../ui/dialog";
+import type { ReactNode } from "react";
+import { FormButton, type FormButtonProps } from "./form-button";
 
-interface ConfirmButtonProps {
-  verb: string;
+interface ConfirmButtonProps<Result>
+  extends Pick<FormButtonProps<Result>, "verb" | "fields" | "onSaved" | "className"> {
   /** What it is done to. */
   name: string;
   consequence: string;
-  /** Posted to the page's action. */
-  fields: Record<string, string | number>;
 }
 
-export function ConfirmButton({ verb, name, consequence, fields }: ConfirmButtonProps): ReactNode {
-  const [asking, setAsking] = useState(false);
-  const submit = useSubmit();
-  function confirm(): void {
-    setAsking(false);
-    void submit(fields, { method: "post", preventScrollReset: true });
-  }
-  return (
-    <>
-      <button type="button" className="button" aria-label={`${verb} ${name}`} onClick={() => setAsking(true)}>
-        {verb}
-      </button>
-      <Dialog
-        title={`${verb} ${name}?`}
-        description={consequence}
-        open={asking}
-        onClose={() => setAsking(false)}
-      >
-        <div className="flex justify-end gap-2">
-          <button type="button" className="button" onClick={() => setAsking(false)}>
-            Cancel
-          </button>
-          <button type="button" className="button button-primary" onClick={confirm}>
-            {verb}
-          </button>
-        </div>
-      </Dialog>
-    </>
-  );
+export function ConfirmButton<Result = unknown>({
+  name,
+  consequence,
+  ...form
+}: ConfirmButtonProps<Result>): ReactNode {
+  return <FormButton {...form} subject={name} title={`${form.verb} ${name}?`} description={consequence} />;
 }

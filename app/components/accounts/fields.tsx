@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import { Form } from "react-router";
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from "~/domain/password";
-import { InputField, SubmitButton } from "../ui/field";
+import { type Role, ROLES } from "~/domain/role";
+import { InputField } from "../ui/field";
+import { ROLE_WORDS } from "./role-words";
 
 export function EmailField({ hint, autoFocus }: { hint?: string; autoFocus?: boolean }): ReactNode {
   return (
@@ -32,15 +33,23 @@ export function NewPasswordField({ label }: { label: string }): ReactNode {
   );
 }
 
-export function ProviderButton({ name }: { name: string | null }): ReactNode {
+export function PasswordField(props: { label: string; name: string }): ReactNode {
+  return <InputField {...props} type="password" required autoComplete="current-password" />;
+}
+
+export function RoleField({ chosen }: { chosen: Role | null }): ReactNode {
   return (
-    name && (
-      <Form method="post" className="flex flex-col gap-4">
-        <SubmitButton intent="provider" quiet>
-          Continue with {name}
-        </SubmitButton>
-        <p className="text-center text-xs text-muted">or with a password</p>
-      </Form>
-    )
+    <fieldset className="flex flex-col gap-2">
+      <legend className="mb-1 font-medium">Role</legend>
+      {ROLES.map((role) => (
+        <label key={role} className="flex items-baseline gap-2">
+          <input type="radio" name="role" value={role} required defaultChecked={role === chosen} />
+          <span>
+            {ROLE_WORDS[role].name}{" "}
+            <span className="text-muted max-sm:block sm:ml-1">{ROLE_WORDS[role].may}</span>
+          </span>
+        </label>
+      ))}
+    </fieldset>
   );
 }

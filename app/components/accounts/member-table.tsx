@@ -1,29 +1,46 @@
-import { type ReactNode, useState } from "react";
-import { Form, useSubmit } from "react-router";
-import { day, plural } from "~/domain/format";
+import type { ReactNode } from "react";
+import { plural } from "~/domain/format";
 import type { Member } from "~/services/accounts/members";
 import { useVisitor } from "../layout/visitor";
 import { DataTable } from "../ui/data-table";
-import { Dialog } from "../ui/dialog";
-import { NameField, Select, SelectField, SubmitButton } from "../ui/field";
+import { Day } from "../ui/day";
+import { NameField, SelectField } from "../ui/field";
 import { PageLink } from "../ui/page-link";
 import { ConfirmButton } from "./confirm-button";
-import { ROLE_OPTIONS, ROLE_WORDS } from "./role-words";
+import { RoleField } from "./fields";
+import { FormButton } from "./form-button";
+import { ROLE_WORDS } from "./role-words";
 
-export function MemberTable({ members }: { members: Member[] }): ReactNode {
+/** What a change on the People page has to say. */
+export interface PeopleNews {
+  done?: string;
+  invitation?: { name: string; url: string; expiresAt: number };
+}
+
+interface RowProps {
+  member: Member;
+  onSaved: (news: PeopleNews) => void;
+}
+
+const MAIN = "button button-small";
+const RARE = "py-1 text-[13px] text-muted hover:text-ink hover:underline";
+
+export function MemberTable({
+  members,
+  onSaved,
+}: { members: Member[] } & Pick<RowProps, "onSaved">): ReactNode {
   const { mode, may, person } = useVisitor();
-  const manages = mode === "team" && may("owner");
+  const team = mode === "team";
   return (
-    <DataTable head={["Name", mode === "team" && "Access", "Owes"]} actions={may("owner") && "Actions"}>
+    <DataTable head={["Name", team && "Access", "Owes"]} actions={may("owner") && "Actions"}>
       {members.map((member) => (
         <tr key={member.id}>
           <td className="wrap-anywhere">
-            <bdi>{member.name}</bdi> {member.id === person.id && <span className="chip">You</span>}
+            <bdi className="font-medium">{member.name}</bdi>{" "}
+            {member.id === person.id && <span className="chip">You</span>}
             {member.email && <div className="text-xs text-muted">{member.email}</div>}
           </td>
-          {mode === "team" && (
-            <td>{manages && member.role ? <RolePicker member={member} /> : accessOf(member)}</td>
-          )}
+          {team && <td>{accessOf(member)}</td>}
           <td>
             {member.owes > 0 ? (
               <PageLink to="/rounds">{plural(member.owes, "label")}</PageLink>
@@ -33,9 +50,14 @@ export function MemberTable({ members }: { members: Member[] }): ReactNode {
           </td>
           {may("owner") && (
             <td>
-              <div className="flex flex-wrap justify-end gap-2">
-                <PutRight member={member} others={members.filter(({ id }) => id !== member.id)} />
-                {manages && <Actions member={member} />}
+              <div className="flex flex-wrap items-center gap-x-4 gap-y-1 sm:justify-end">
+                <Corrections
+                  member={member}
+                  others={members.filter(({ id }) => id !== member.id)}
+                  onSaved={onSaved}
+                />
+                <Removal member={member} onSaved={onSaved} />
+                {team && <Admission member={member} onSaved={onSaved} />}
               </div>
             </td>
           )}
@@ -45,137 +67,111 @@ export function MemberTable({ members }: { members: Member[] }): ReactNode {
   );
 }
 
-function accessOf({ role, invitedAs, invitedUntil }: Member): string {
+function accessOf({ role, invitedAs, invitedUntil }: Member): ReactNode {
   if (role) return ROLE_WORDS[role].name;
-  return invitedUntil ? `Invited as ${invitedAs}, until ${day(invitedUntil)}` : "None";
-}
-
-function RolePicker({ member }: { member: Member }): ReactNode {
-  const submit = useSubmit();
+  if (!invitedUntil) return <span className="text-muted">Not invited</span>;
   return (
-    <Select
-      aria-label={`Role of ${member.name}`}
-      options={ROLE_OPTIONS}
-      value={member.role ?? ""}
-      onChange={({ target }) =>
-        void submit(
-          { intent: "role", personId: member.id, role: target.value },
-          { method: "post", preventScrollReset: true },
-        )
-      }
-    />
+    <span>
+      Invited as {invitedAs}, until <Day at={invitedUntil} />
+    </span>
   );
 }
 
-function Actions({ member }: { member: Member }): ReactNode {
-  const { id, name, role, invitedAs, owes } = member;
-  const fields = { intent: "remove", personId: id };
+function Admission({ member: { id, name, role, invitedAs, suggestedRole }, onSaved }: RowProps): ReactNode {
+  const isMe = useVisitor().person.id === id;
+  return role ? (
+    <FormButton
+      label="Change role"
+      subject={`of ${name}`}
+      verb="Change role"
+      description={isMe && "This is your own role. If you give it up, only another owner can give it back."}
+      className={MAIN}
+      fields={{ intent: "role", personId: id }}
+      onSaved={onSaved}
+    >
+      <RoleField chosen={role} />
+    </FormButton>
+  ) : (
+    <FormButton
+      label={invitedAs ? "New link" : "Invite"}
+      subject={invitedAs ? `for ${name}` : name}
+      verb="Make a link"
+      description={invitedAs ? "The link that they have stops working." : "You get a link to send them."}
+      className={MAIN}
+      fields={{ intent: "invite", name }}
+      onSaved={onSaved}
+    >
+      <RoleField chosen={invitedAs ?? suggestedRole} />
+    </FormButton>
+  );
+}
+
+function Removal({ member: { id, name, role, invitedAs, owes, hasLabels }, onSaved }: RowProps): ReactNode {
+  const shared = { className: RARE, fields: { intent: "remove", personId: id }, onSaved };
   const handOver =
     owes > 0
-      ? ` They still owe ${plural(owes, "label")}, which you can hand to somebody else on the round's page.`
+      ? ` They still owe ${plural(owes, "label")}, which you can hand to somebody else on the round’s page.`
       : "";
+  if (role) {
+    const consequence = `Their access and their API tokens end at once. Their labels stay.${handOver}`;
+    return <ConfirmButton {...shared} verb="Remove" name={name} consequence={consequence} />;
+  }
+  if (invitedAs) {
+    const consequence = `The link stops working.${handOver}`;
+    return (
+      <ConfirmButton
+        {...shared}
+        verb="Withdraw"
+        name={`the invitation of ${name}`}
+        consequence={consequence}
+      />
+    );
+  }
   return (
-    <>
-      {!role && (
-        <Form method="post">
-          <input type="hidden" name="name" value={name} />
-          <input type="hidden" name="role" value={invitedAs ?? "reviewer"} />
-          <SubmitButton
-            quiet
-            intent="invite"
-            aria-label={invitedAs ? `New link for ${name}` : `Invite ${name}`}
-          >
-            {invitedAs ? "New link" : "Invite"}
-          </SubmitButton>
-        </Form>
-      )}
-      {role && (
-        <ConfirmButton
-          verb="Remove"
-          name={name}
-          fields={fields}
-          consequence={`Their access and their API tokens end at once. Their labels stay.${handOver}`}
-        />
-      )}
-      {invitedAs && (
-        <ConfirmButton
-          verb="Withdraw"
-          name={`the invitation of ${name}`}
-          fields={fields}
-          consequence={`The link stops working.${handOver}`}
-        />
-      )}
-    </>
+    !hasLabels && (
+      <ConfirmButton
+        {...shared}
+        verb="Remove"
+        name={name}
+        fields={{ intent: "remove-reviewer", name }}
+        consequence="They leave this list and every round."
+      />
+    )
   );
 }
 
-const CORRECTIONS = {
-  rename: {
-    verb: "Rename",
-    does: "The new name shows on all that they did. A file with the old name still means them.",
-  },
-  merge: {
-    verb: "Merge",
-    does: "For one person under two names. Their labels, notes and trials become the other’s, and this name goes. It cannot be undone.",
-  },
-};
-
-function PutRight({
-  member: { name, role, invitedAs, hasLabels },
+function Corrections({
+  member: { id, name, role },
   others,
-}: {
-  member: Member;
-  others: Member[];
-}): ReactNode {
-  const [intent, setIntent] = useState<keyof typeof CORRECTIONS>();
-  const button = (wanted: keyof typeof CORRECTIONS): ReactNode => (
-    <button
-      type="button"
-      className="button"
-      aria-label={`${CORRECTIONS[wanted].verb} ${name}`}
-      onClick={() => setIntent(wanted)}
-    >
-      {CORRECTIONS[wanted].verb}
-    </button>
-  );
-  const close = (): void => setIntent(undefined);
+  onSaved,
+}: RowProps & { others: Member[] }): ReactNode {
+  const shared = { subject: name, className: RARE, onSaved };
   return (
     <>
-      {button("rename")}
-      {!role && others.length > 0 && button("merge")}
-      {!role && !invitedAs && !hasLabels && (
-        <ConfirmButton
-          verb="Remove"
-          name={name}
-          fields={{ intent: "remove-reviewer", name }}
-          consequence="They leave this list and every round."
-        />
-      )}
-      {intent && (
-        <Dialog
-          open
-          title={`${CORRECTIONS[intent].verb} ${name}`}
-          description={CORRECTIONS[intent].does}
-          onClose={close}
+      <FormButton
+        {...shared}
+        verb="Rename"
+        description="The new name shows on all that they did. A file with the old name still means them."
+        fields={{ intent: "rename", name }}
+        draft={`rename person ${id}`}
+      >
+        <NameField label="New name" name="to" defaultValue={name} />
+      </FormButton>
+      {!role && others.length > 0 && (
+        <FormButton
+          {...shared}
+          verb="Merge"
+          description="For one person under two names. Their labels, notes and trials become the other’s, and this name goes. It cannot be undone."
+          fields={{ intent: "merge", name }}
         >
-          <Form method="post" preventScrollReset className="flex flex-wrap items-end gap-3" onSubmit={close}>
-            <input type="hidden" name="intent" value={intent} />
-            <input type="hidden" name="name" value={name} />
-            {intent === "rename" ? (
-              <NameField label="New name" name="to" className="w-64" defaultValue={name} />
-            ) : (
-              <SelectField
-                label="Into"
-                name="to"
-                className="w-64"
-                required
-                none="Choose…"
-                options={others.map((other) => other.name)}
-              />
-            )}
-            <SubmitButton>{CORRECTIONS[intent].verb}</SubmitButton>
-          </Form>
-        </Dialog>
+          <SelectField
+            label="Into"
+            name="to"
+            required
+            none="Choose…"
+            options={others.map((other) => other.name)}
+          />
+        </FormButton>
       )}
     </>
   );

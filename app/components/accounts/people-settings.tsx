@@ -1,85 +1,90 @@
-import type { ReactNode } from "react";
-import { Form, useActionData } from "react-router";
-import { day } from "~/domain/format";
-import { ROLES } from "~/domain/role";
+import { type ReactNode, useState } from "react";
+import { plural } from "~/domain/format";
 import type { Member } from "~/services/accounts/members";
 import { useVisitor } from "../layout/visitor";
-import { NameField, SelectField, SubmitButton } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
-import { Empty, Panel } from "../ui/panel";
-import { MemberTable } from "./member-table";
-import { ROLE_OPTIONS, ROLE_WORDS } from "./role-words";
+import { Answer } from "../ui/answer";
+import { Day } from "../ui/day";
+import { NameField } from "../ui/field";
+import { Notice } from "../ui/notice";
+import { Panel } from "../ui/panel";
+import { RoleField } from "./fields";
+import { FormButton } from "./form-button";
+import { MemberTable, type PeopleNews } from "./member-table";
 import { ShownOnce } from "./shown-once";
 
 export function PeopleSettings({ members, stalled }: { members: Member[]; stalled: string[] }): ReactNode {
   const { mode, may } = useVisitor();
-  const result = useActionData<{
-    done?: string;
-    invitation?: { name: string; url: string; expiresAt: number };
-  }>();
-  const invitation = result?.invitation;
+  const [{ done, invitation }, setNews] = useState<PeopleNews>({});
+  const adding = { className: "button button-primary", draft: "new person", onSaved: setNews };
   return (
     <>
-      <ActionError result={result} />
-      {result?.done && <Notice tone="good">{result.done}</Notice>}
-      {stalled.length > 0 && <Notice tone="warning">{stalled.join(" ")}</Notice>}
+      {mode === "local" ? (
+        <Answer
+          says={
+            members.length > 0
+              ? `This project has ${plural(members.length, "reviewer")}, on this computer.`
+              : "Nobody has reviewed in this project yet."
+          }
+          next={
+            <FormButton {...adding} label="Add a reviewer" verb="Add" fields={{ intent: "add" }}>
+              <NameField label="Name" />
+            </FormButton>
+          }
+        >
+          Here there are no passwords: each reviewer picks their name at the top right. To invite people on
+          other computers, Readback has to be run for a team, as its team guide describes. Everybody keeps
+          their labels.
+        </Answer>
+      ) : (
+        <Answer
+          says={whoIsIn(members)}
+          next={
+            may("owner") && (
+              <FormButton
+                {...adding}
+                label="Invite somebody"
+                verb="Make a link"
+                description="You get a link to send them. No mail is sent."
+                fields={{ intent: "invite" }}
+              >
+                <NameField
+                  label="Name"
+                  hint="For somebody who is in the list already, use Invite on their row."
+                />
+                <RoleField chosen="reviewer" />
+              </FormButton>
+            )
+          }
+        >
+          {whoIsMissing(members, may("owner"))}
+        </Answer>
+      )}
+      {done && <Notice tone="good">{done}</Notice>}
       {invitation && (
-        <ShownOnce key={invitation.url} label="Invitation link" secret={invitation.url}>
-          Send this link to {invitation.name}. It works once, until {day(invitation.expiresAt)}, and is not
-          shown again. If a round waits for them, it opens their first trial.
+        <ShownOnce label="Invitation link" secret={invitation.url}>
+          Send this link to {invitation.name}. It works once, until <Day at={invitation.expiresAt} />, and is
+          not shown again.
         </ShownOnce>
       )}
-      <Panel title="People" flush>
-        {members.length > 0 ? (
-          <MemberTable members={members} />
-        ) : (
-          <Empty>Nobody has reviewed in this project yet.</Empty>
-        )}
-      </Panel>
-      {mode === "local" ? (
-        <AddLocally key={members.length} />
-      ) : (
-        may("owner") && <Invite key={invitation?.url} />
+      {stalled.length > 0 && <Notice tone="warning">{stalled.join(" ")}</Notice>}
+      {members.length > 0 && (
+        <Panel title="People" flush>
+          <MemberTable members={members} onSaved={setNews} />
+        </Panel>
       )}
     </>
   );
 }
 
-function Invite(): ReactNode {
-  return (
-    <Panel title="Invite somebody">
-      <Form method="post" className="flex flex-wrap items-end gap-3">
-        <NameField label="Name" className="w-64" />
-        <SelectField label="Role" name="role" defaultValue="reviewer" options={ROLE_OPTIONS} />
-        <SubmitButton intent="invite">Make a link</SubmitButton>
-      </Form>
-      <p className="text-muted">
-        You get a link to send them; no mail is sent. Somebody who has reviewed here, or has an account, keeps
-        their labels if you give the same name.
-      </p>
-      <ul className="text-muted">
-        {ROLES.map((role) => (
-          <li key={role}>
-            <span className="font-medium text-ink">{ROLE_WORDS[role].name}:</span> {ROLE_WORDS[role].may}.
-          </li>
-        ))}
-      </ul>
-    </Panel>
-  );
+function whoIsIn(members: Member[]): string {
+  const joined = members.filter(({ role }) => role).length;
+  const invited = members.filter(({ invitedAs }) => invitedAs).length;
+  const who = joined === 1 ? "Only you can" : `${joined} people can`;
+  return `${who} open this project${invited > 0 ? `, and ${plural(invited, "invitation")} ${invited === 1 ? "is" : "are"} waiting` : ""}.`;
 }
 
-function AddLocally(): ReactNode {
-  return (
-    <Panel title="Add a reviewer">
-      <Form method="post" className="flex flex-wrap items-end gap-3">
-        <NameField label="Name" className="w-64" />
-        <SubmitButton intent="add">Add</SubmitButton>
-      </Form>
-      <p className="max-w-3xl text-muted">
-        On this machine there are no passwords: a reviewer picks their name at the top right. To invite
-        somebody on another computer, start Readback with <code className="text-ink">--public-url</code> or{" "}
-        <code className="text-ink">--host 0.0.0.0</code>. Everybody then signs in, and keeps their labels.
-      </p>
-    </Panel>
-  );
+function whoIsMissing(members: Member[], mayInvite: boolean): string | undefined {
+  if (!mayInvite) return "An owner can invite others, and change roles.";
+  if (!members.some(({ role, invitedAs, hasLabels }) => hasLabels && !role && !invitedAs)) return undefined;
+  return "Some labels were given by people who cannot sign in. Invite them, or use Merge if a name is somebody’s earlier one.";
 }

@@ -26,6 +26,7 @@ export function ShownOnce({
       {children}
       <div className="mt-2 flex gap-2">
         <input
+          key={secret}
           ref={input}
           aria-label={label}
           className="input min-w-0 flex-1 font-mono text-xs"

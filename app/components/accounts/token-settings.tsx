@@ -1,90 +1,94 @@
-import type { ReactNode } from "react";
-import { Form, useActionData, useParams } from "react-router";
-import { day } from "~/domain/format";
+import { type ReactNode, useState } from "react";
+import { plural } from "~/domain/format";
 import type { TokenSummary } from "~/services/accounts/tokens";
 import { useVisitor } from "../layout/visitor";
+import { Answer } from "../ui/answer";
 import { DataTable } from "../ui/data-table";
-import { Field, NameField, SubmitButton } from "../ui/field";
-import { ActionError } from "../ui/notice";
-import { Empty, Panel } from "../ui/panel";
+import { Day } from "../ui/day";
+import { NameField, SelectField } from "../ui/field";
+import { Panel } from "../ui/panel";
 import { ConfirmButton } from "./confirm-button";
+import { FormButton } from "./form-button";
 import { ShownOnce } from "./shown-once";
+
+const ACCESS_WORDS: Record<TokenSummary["access"], string> = {
+  write: "Read and write",
+  read: "Read only",
+  none: "None: its maker cannot sign in",
+};
 
 export function TokenSettings({ tokens, origin }: { tokens: TokenSummary[]; origin: string }): ReactNode {
   const { mode, may } = useVisitor();
-  const { project } = useParams();
-  const result = useActionData<{ token?: string }>();
+  const [{ token }, setNews] = useState<{ token?: string }>({});
+  const offered = may("owner") ? (["write", "read"] as const) : (["read"] as const);
   return (
     <>
-      <ActionError result={result} />
-      {result?.token && (
-        <ShownOnce key={result.token} label="New token" secret={result.token}>
-          Copy this token now, and keep it as the secret READBACK_TOKEN. It is not shown again.
-        </ShownOnce>
-      )}
-      <Panel
-        title="API tokens"
-        flush
-        aside={
+      <Answer
+        says={`${may("owner") ? "This project has" : "You have"} ${tokens.length > 0 ? plural(tokens.length, "token") : "no tokens"}.`}
+        next={
+          <FormButton
+            label="Make a token"
+            verb="Make token"
+            className="button button-primary"
+            description="It acts as you, in this project only, and cannot see the answers on a trial that you still owe."
+            fields={{ intent: "create" }}
+            draft="new token"
+            onSaved={setNews}
+          >
+            <NameField label="What it is for" placeholder="Nightly CI" />
+            <SelectField
+              label="Access"
+              name="access"
+              options={offered.map((id) => ({ id, name: ACCESS_WORDS[id] }))}
+            />
+          </FormButton>
+        }
+      >
+        <p>
+          {mode === "local"
+            ? "A script on this computer needs none, unless it should see only what you may see."
+            : "With a token, a script or a CI job can use this project without signing in."}{" "}
           <a className="link" href="/api/v1/openapi.json">
             OpenAPI document
           </a>
-        }
-      >
-        {tokens.length > 0 ? (
-          <TokenTable tokens={tokens} />
-        ) : (
-          <Empty>
-            {mode === "local"
-              ? "There are no tokens, and a script on this machine needs none. Make one if it should see only what you may see."
-              : "There are no tokens yet. Make one, and a CI job can push its runs here."}
-          </Empty>
-        )}
-      </Panel>
-      <Panel title="Make a token">
-        <Form key={result?.token} method="post" className="flex flex-wrap items-end gap-3">
-          <NameField label="What it is for" className="w-64" placeholder="Nightly CI" />
-          <Field label="Access">
-            <select name="access" className="input">
-              {may("owner") && <option value="write">Read and write</option>}
-              <option value="read">Read only</option>
-            </select>
-          </Field>
-          <SubmitButton intent="create">Make token</SubmitButton>
-        </Form>
-        <p className="max-w-3xl text-muted">
-          A token acts as you, in "{project}" only. It cannot see the answers on a trial that you still owe.
         </p>
-        <pre className="rounded-lg bg-sunken p-3 text-xs whitespace-pre-wrap wrap-anywhere">
-          READBACK_TOKEN=… readback {may("owner") ? "import results.json" : "export labels"} --server {origin}
-        </pre>
-      </Panel>
+      </Answer>
+      {token && (
+        <ShownOnce label="New token" secret={token}>
+          Copy this token now: it is not shown again. Your script needs it as the secret READBACK_TOKEN, with
+          this server’s address, {origin}.
+        </ShownOnce>
+      )}
+      {tokens.length > 0 && (
+        <Panel title="API tokens" flush>
+          <DataTable head={["Token", "Acts as", "Access", "Made", "Last used"]} actions="Actions">
+            {tokens.map(({ id, name, ending, person, access, createdAt, usedAt }) => (
+              <tr key={id}>
+                <td className="wrap-anywhere">
+                  <bdi className="font-medium">{name}</bdi>{" "}
+                  <span className="font-mono text-xs text-muted">…{ending}</span>
+                </td>
+                <td className="wrap-anywhere">{person}</td>
+                <td>{ACCESS_WORDS[access]}</td>
+                <td>
+                  <Day at={createdAt} />
+                </td>
+                <td>{usedAt ? <Day at={usedAt} /> : "Never"}</td>
+                <td className="text-right">
+                  <ConfirmButton
+                    verb="Revoke"
+                    name={name}
+                    className="button button-small"
+                    fields={{ intent: "revoke", id }}
+                    consequence="Whatever uses it stops working at once."
+                    onSaved={setNews}
+                  />
+                </td>
+              </tr>
+            ))}
+          </DataTable>
+        </Panel>
+      )}
     </>
-  );
-}
-
-function TokenTable({ tokens }: { tokens: TokenSummary[] }): ReactNode {
-  return (
-    <DataTable head={["Token", "Acts as", "Access", "Made", "Last used"]} actions="Actions">
-      {tokens.map(({ id, name, ending, person, access, createdAt, usedAt }) => (
-        <tr key={id}>
-          <td className="wrap-anywhere">
-            <bdi>{name}</bdi> <span className="font-mono text-xs text-muted">…{ending}</span>
-          </td>
-          <td className="wrap-anywhere">{person}</td>
-          <td>{access === "write" ? "Read and write" : "Read only"}</td>
-          <td>{day(createdAt)}</td>
-          <td>{usedAt ? day(usedAt) : "Never"}</td>
-          <td className="text-right">
-            <ConfirmButton
-              verb="Revoke"
-              name={name}
-              fields={{ intent: "revoke", id }}
-              consequence="Whatever uses it stops working at once."
-            />
-          </td>
-        </tr>
-      ))}
-    </DataTable>
   );
 }

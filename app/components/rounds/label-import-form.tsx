@@ -20,11 +20,10 @@ import { FirstLabels, SheetOutcome, SheetReceipt } from "./label-receipt";
 interface LabelImportFormProps {
   runs: { id: number; name: string }[];
   imports: PastImport[];
-  /** Of undoing an import. */
-  result: object | undefined;
 }
 
-export function LabelImportForm({ runs, imports, result }: LabelImportFormProps): ReactNode {
+export function LabelImportForm({ runs, imports }: LabelImportFormProps): ReactNode {
+  const [undone, setUndone] = useState<{ done: string }>();
   return (
     <Page
       title="Import labels"
@@ -35,9 +34,8 @@ export function LabelImportForm({ runs, imports, result }: LabelImportFormProps)
       ) : (
         <SheetForm runs={runs} />
       )}
-      {result && "done" in result && <Notice tone="good">{String(result.done)}</Notice>}
-      <ActionError result={result} />
-      {imports.length > 0 && <PastImports imports={imports} />}
+      {undone && <Notice tone="good">{undone.done}</Notice>}
+      {imports.length > 0 && <PastImports imports={imports} onUndone={setUndone} />}
     </Page>
   );
 }
@@ -178,7 +176,13 @@ function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
   );
 }
 
-function PastImports({ imports }: { imports: PastImport[] }): ReactNode {
+function PastImports({
+  imports,
+  onUndone,
+}: {
+  imports: PastImport[];
+  onUndone: (result: { done: string }) => void;
+}): ReactNode {
   return (
     <Panel title="Earlier imports" flush>
       <DataTable
@@ -203,6 +207,7 @@ function PastImports({ imports }: { imports: PastImport[] }): ReactNode {
                   verb="Undo"
                   name={`the import of ${file}`}
                   fields={{ intent: "undo", id }}
+                  onSaved={onUndone}
                   consequence={`Its ${plural(labels, "label")} on ${run} will count for nothing, and earlier labels stand again. You can import the file again.`}
                 />
               )}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useActionData, useLoaderData } from "react-router";
+import { useLoaderData } from "react-router";
 import { z } from "zod";
 import { LabelImportForm } from "~/components/rounds/label-import-form";
 import { labelMappingSchema } from "~/domain/label-mapping";
@@ -58,5 +58,5 @@ export const action = projectAction(
 );
 
 export default function ImportLabels(): ReactNode {
-  return <LabelImportForm {...useLoaderData<typeof loader>()} result={useActionData<typeof action>()} />;
+  return <LabelImportForm {...useLoaderData<typeof loader>()} />;
 }

@@ -5,6 +5,7 @@ import { PeopleSettings } from "~/components/accounts/people-settings";
 import { Refusal } from "~/domain/refusal";
 import { ROLES } from "~/domain/role";
 import { projectAction, projectLoader } from "~/server/handlers";
+import { originToShare } from "~/server/own-address";
 import { invite } from "~/services/accounts/links";
 import { addReviewer, changeRole, listMembers, removeMember } from "~/services/accounts/members";
 import { roundProgress, stalledSentences } from "~/services/rounds/find-round";
@@ -36,7 +37,7 @@ export const action = projectAction("owner", schema, async ({ scope, input, url,
   else if (input.intent === "remove") await removeMember(scope, input.personId);
   else {
     const { name, path, expiresAt } = await invite(scope, input.name, input.role);
-    return { invitation: { name, url: url.origin + path, expiresAt } };
+    return { invitation: { name, url: originToShare(app, url) + path, expiresAt } };
   }
   return {};
 });

@@ -3,11 +3,12 @@ import { useLoaderData } from "react-router";
 import { z } from "zod";
 import { TokenSettings } from "~/components/accounts/token-settings";
 import { projectAction, projectLoader } from "~/server/handlers";
+import { originToShare } from "~/server/own-address";
 import { createToken, listTokens, revokeToken } from "~/services/accounts/tokens";
 
-export const loader = projectLoader(async ({ scope, url }) => ({
+export const loader = projectLoader(async ({ scope, app, url }) => ({
   tokens: await listTokens(scope),
-  origin: url.origin,
+  origin: originToShare(app, url),
 }));
 
 const schema = z.discriminatedUnion("intent", [

@@ -1,17 +1,10 @@
 import type { ReactNode } from "react";
-import {
-  Form,
-  Link,
-  type LoaderFunctionArgs,
-  redirect,
-  useSearchParams,
-  useActionData,
-  useLoaderData,
-} from "react-router";
+import { Link, type LoaderFunctionArgs, redirect, useLoaderData, useSearchParams } from "react-router";
 import { z } from "zod";
-import { NewPasswordField } from "~/components/accounts/fields";
-import { InputField, SubmitButton } from "~/components/ui/field";
-import { ActionError, Notice } from "~/components/ui/notice";
+import { SignOut } from "~/components/accounts/entrance";
+import { NewPasswordField, PasswordField } from "~/components/accounts/fields";
+import { FormButton } from "~/components/accounts/form-button";
+import { Notice } from "~/components/ui/notice";
 import { SmallPage } from "~/components/ui/page";
 import { appContext } from "~/server/app-context";
 import { siteAction } from "~/server/handlers";
@@ -50,35 +43,29 @@ export const action = siteAction(
 
 export default function AccountPage(): ReactNode {
   const { name, email, usesPassword } = useLoaderData<typeof loader>();
-  const result: unknown = useActionData();
   const changed = useSearchParams()[0].has("changed");
   return (
     <SmallPage title={name}>
       <p className="text-muted wrap-anywhere">Signed in as {email}.</p>
-      <Form method="post" action="/sign-out" className="flex gap-2">
+      {changed && (
+        <Notice tone="good">Your password is changed, and your other browsers are signed out.</Notice>
+      )}
+      <div className="flex flex-col gap-2">
         <Link to="/" className="button button-primary">
           Back to reviewing
         </Link>
-        <SubmitButton quiet>Sign out</SubmitButton>
-      </Form>
-      {changed ? (
-        <Notice tone="good">Your password is changed, and your other browsers are signed out.</Notice>
-      ) : (
-        usesPassword && (
-          <Form method="post" className="flex flex-col gap-3 border-t pt-4">
-            <InputField
-              label="Current password"
-              name="current"
-              type="password"
-              required
-              autoComplete="current-password"
-            />
+        {usesPassword && (
+          <FormButton
+            verb="Change password"
+            description="Your other browsers will be signed out."
+            fields={{}}
+          >
+            <PasswordField label="Current password" name="current" />
             <NewPasswordField label="New password" />
-            <ActionError result={result} />
-            <SubmitButton quiet>Change password</SubmitButton>
-          </Form>
-        )
-      )}
+          </FormButton>
+        )}
+        <SignOut />
+      </div>
     </SmallPage>
   );
 }

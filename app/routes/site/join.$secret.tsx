@@ -5,7 +5,7 @@ import { JoinScreen, type JoinScreenProps } from "~/components/accounts/join-scr
 import { Refusal } from "~/domain/refusal";
 import { appContext } from "~/server/app-context";
 import { refused, siteAction } from "~/server/handlers";
-import { requireSignIn } from "~/server/sign-in-routes";
+import { requireSignIn, wayIn } from "~/server/sign-in-routes";
 import { resetPassword } from "~/services/accounts/passwords";
 import { join, offerOf } from "~/services/join";
 
@@ -18,7 +18,7 @@ export async function loader(args: LoaderFunctionArgs): Promise<ReturnType<typeo
     throw refused(error);
   });
   const signedIn = session && { email: session.email, person: session.person };
-  return data({ offer, provider: signIn.providerName, signedIn }, { status: offer ? 200 : 404 });
+  return data({ offer, wayIn: wayIn(args), signedIn }, { status: offer ? 200 : 404 });
 }
 
 const name = z.string().optional();
@@ -50,7 +50,8 @@ export const action = siteAction(schema, async (input, args) => {
     }
     case "provider": {
       await offerOf(store, secret);
-      const { url, headers } = await signIn.toProvider(`/join/${secret}`, { newcomer: true });
+      const here = `/join/${secret}`;
+      const { url, headers } = await signIn.toProvider(here, { from: here, newcomer: true });
       return redirectDocument(url, { headers });
     }
   }

@@ -1,17 +1,10 @@
 import type { ReactNode } from "react";
-import {
-  Form,
-  type LoaderFunctionArgs,
-  redirect,
-  redirectDocument,
-  useActionData,
-  useLoaderData,
-} from "react-router";
+import { type LoaderFunctionArgs, redirect, redirectDocument, useLoaderData } from "react-router";
 import { z } from "zod";
+import { SaveForm } from "~/components/saving/save-form";
 import { NameField, SubmitButton } from "~/components/ui/field";
-import { ActionError } from "~/components/ui/notice";
 import { SmallPage } from "~/components/ui/page";
-import { localPath } from "~/domain/addresses";
+import { landingPage } from "~/domain/addresses";
 import { appContext } from "~/server/app-context";
 import { siteAction } from "~/server/handlers";
 import { nameCookie } from "~/server/local-mode";
@@ -34,7 +27,7 @@ export async function loader(args: LoaderFunctionArgs): Promise<{ names: string[
 export const action = siteAction(z.object({ name: z.string() }), async ({ name }, args) => {
   const person = await localPerson(localStore(args), name);
   // A whole new page, so that nothing fetched for the last reviewer stays in the browser.
-  return redirectDocument(localPath(args.url.searchParams.get("next")), {
+  return redirectDocument(landingPage(args.url.searchParams.get("next")), {
     headers: { "Set-Cookie": nameCookie(person.name) },
   });
 });
@@ -43,24 +36,23 @@ export default function NamePage(): ReactNode {
   const { names } = useLoaderData<typeof loader>();
   return (
     <SmallPage title="Who is reviewing?">
-      <Form method="post" className="flex flex-col gap-4">
+      <SaveForm draft={false} className="flex flex-col gap-4">
         <NameField
           label="Your name"
           hint="It goes on your labels. On this machine there is no password."
           autoFocus
         />
-        <ActionError result={useActionData()} />
         <SubmitButton>Continue</SubmitButton>
-      </Form>
+      </SaveForm>
       {names.length > 0 && (
-        <Form method="post" className="flex flex-wrap items-center gap-2 border-t pt-4">
+        <SaveForm draft={false} className="flex flex-wrap items-center gap-2 border-t pt-4">
           <span className="text-muted">Or go on as</span>
           {names.map((name) => (
             <button key={name} type="submit" name="name" value={name} className="button">
               {name}
             </button>
           ))}
-        </Form>
+        </SaveForm>
       )}
     </SmallPage>
   );

@@ -1,22 +1,25 @@
 import type { ReactNode } from "react";
-import { Form, Link, type LoaderFunctionArgs, redirect, useActionData, useLoaderData } from "react-router";
+import { Link, type LoaderFunctionArgs, redirect, useLoaderData } from "react-router";
 import { z } from "zod";
-import { NameField, SubmitButton } from "~/components/ui/field";
-import { ActionError } from "~/components/ui/notice";
+import { SignOut } from "~/components/accounts/entrance";
+import { FormButton } from "~/components/accounts/form-button";
+import { NameField } from "~/components/ui/field";
 import { SmallPage } from "~/components/ui/page";
 import { projectPath } from "~/domain/addresses";
 import { appContext } from "~/server/app-context";
 import { requireVisitor, siteAction } from "~/server/handlers";
 import { createOwnProject, ensureProject, listProjects } from "~/services/projects/projects";
 import { projectsOf } from "~/services/projects/people";
-import type { Project } from "~/services/scope";
+import type { Person, Project } from "~/services/scope";
 
-export async function loader(args: LoaderFunctionArgs): Promise<{ projects: Project[]; mayCreate: boolean }> {
+export async function loader(
+  args: LoaderFunctionArgs,
+): Promise<{ person: Person; projects: Project[]; mayCreate: boolean }> {
   const person = await requireVisitor(args);
   const { access, store } = args.context.get(appContext);
-  if (access.mode === "local") return { projects: await listProjects(store), mayCreate: true };
+  if (access.mode === "local") return { person, projects: await listProjects(store), mayCreate: true };
   const projects = await projectsOf(store.db, person.id);
-  return { projects, mayCreate: projects.some(({ role }) => role === "owner") };
+  return { person, projects, mayCreate: projects.some(({ role }) => role === "owner") };
 }
 
 export const action = siteAction(z.object({ name: z.string() }), async ({ name }, args) => {
@@ -30,37 +33,36 @@ export const action = siteAction(z.object({ name: z.string() }), async ({ name }
 
 export default function ProjectsPage(): ReactNode {
   const { projects, mayCreate } = useLoaderData<typeof loader>();
-  const result: unknown = useActionData();
+  if (projects.length === 0 && !mayCreate) {
+    return (
+      <SmallPage title="You are in no project">
+        <p>Ask an owner for an invitation, and open its link while you are signed in.</p>
+        <SignOut />
+      </SmallPage>
+    );
+  }
   return (
-    <SmallPage title="Projects">
-      {projects.length === 0 && (
-        <p className="text-muted">
-          You are not a member of any project. Ask an owner for an invitation, or{" "}
-          <Link className="link" to="/account">
-            sign out
-          </Link>
-          .
-        </p>
-      )}
-      <ul className="flex flex-col gap-2">
+    <SmallPage title="Choose a project">
+      <ul className="-mx-2 flex flex-col">
         {projects.map(({ id, name, sample }) => (
-          <li key={id} className="flex items-center gap-2">
-            <Link className="link wrap-anywhere" to={projectPath(name)}>
-              {name}
+          <li key={id}>
+            <Link className="flex items-center gap-2 rounded-lg p-2 hover:bg-sunken" to={projectPath(name)}>
+              <bdi className="link font-medium wrap-anywhere">{name}</bdi>
+              {sample && <span className="chip">Sample</span>}
             </Link>
-            {sample && <span className="chip">Sample</span>}
           </li>
         ))}
       </ul>
       {mayCreate && (
-        <Form method="post" className="flex flex-col gap-3 border-t pt-4">
-          <NameField
-            label="New project"
-            hint="One agent under review, with its own rubric and failure modes."
-          />
-          <ActionError result={result} />
-          <SubmitButton quiet>Create project</SubmitButton>
-        </Form>
+        <FormButton
+          label="New project"
+          verb="Create project"
+          description="One agent under review, with its own rubric, failure modes and people."
+          fields={{}}
+          draft="new project"
+        >
+          <NameField label="Name" />
+        </FormButton>
       )}
     </SmallPage>
   );

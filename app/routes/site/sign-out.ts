@@ -1,5 +1,5 @@
 import { type ActionFunctionArgs, redirect, redirectDocument } from "react-router";
-import { localPath } from "~/domain/addresses";
+import { landingPage } from "~/domain/addresses";
 import { requireSignIn } from "~/server/sign-in-routes";
 
 export function loader(): Response {
@@ -9,5 +9,5 @@ export function loader(): Response {
 export async function action(args: ActionFunctionArgs): Promise<Response> {
   const headers = await requireSignIn(args).signOut(args.request);
   // A whole new page, so that nothing fetched for this person stays in the browser.
-  return redirectDocument(localPath(args.url.searchParams.get("next")), { headers });
+  return redirectDocument(landingPage(args.url.searchParams.get("next")), { headers });
 }

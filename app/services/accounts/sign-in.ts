@@ -1,7 +1,6 @@
 // Sessions, passwords and OIDC, by better-auth. It is slow to load, so only team mode imports this file.
 import { isAPIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
-import { genericOAuth } from "better-auth/plugins/generic-oauth";
 import { eq } from "drizzle-orm";
 import { MAX_PASSWORD_LENGTH } from "~/domain/password";
 import { Refusal } from "~/domain/refusal";
@@ -12,18 +11,10 @@ import { emailKey, findAccount } from "./accounts";
 import { forgetAttempts } from "./attempts";
 import { authAdapter } from "./auth-adapter";
 import { hashPassword, setPassword } from "./passwords";
+import { type OidcSettings, PROVIDER, providerPlugin } from "./provider";
 import { cookieSecret } from "./server-settings";
 
 const SESSION_SECONDS = 30 * 24 * 60 * 60;
-const PROVIDER = "oidc";
-
-export interface OidcSettings {
-  issuer: string;
-  clientId: string;
-  clientSecret?: string;
-  /** As on the button: "Continue with …". */
-  name: string;
-}
 
 export interface SignInSettings {
   url: string;
@@ -44,8 +35,11 @@ export interface SignIn {
   session(request: Request): Promise<Session | null>;
   withPassword(email: string, password: string): Promise<Headers>;
   changePassword(session: Session, current: string, next: string): Promise<Headers>;
-  /** The way to the provider, and back to `next`. Only with a link in hand may somebody new come back. */
-  toProvider(next: string, options: { newcomer: boolean }): Promise<{ url: string; headers: Headers }>;
+  /** The way to the provider, and on to `next` or back to `from`. Only with a link in hand may somebody new come back. */
+  toProvider(
+    next: string,
+    options: { from: string; newcomer: boolean },
+  ): Promise<{ url: string; headers: Headers }>;
   fromProvider(request: Request): Promise<Response>;
   signOut(request: Request): Promise<Headers>;
 }
@@ -74,14 +68,18 @@ export async function createSignIn(store: Store, { url, oidc, warn }: SignInSett
       level: "error",
       log: (_level, message) => warn(typeof message === "string" ? message : "failed"),
     },
-    plugins: oidc ? [providerPlugin(oidc)] : [],
+    plugins: oidc ? [providerPlugin(oidc, warn)] : [],
   });
   await auth.$context;
 
-  async function withPassword(email: string, password: string): Promise<Headers> {
+  async function withPassword(
+    email: string,
+    password: string,
+    ifWrong = "The email address or the password is wrong.",
+  ): Promise<Headers> {
     const { headers } = await auth.api
       .signInEmail({ body: { email: emailKey(email), password }, returnHeaders: true })
-      .catch(refuse("The email address or the password is wrong."));
+      .catch(refuse(ifWrong));
     await forgetAttempts(store, email);
     return cookiesOf(headers);
   }
@@ -97,14 +95,14 @@ export async function createSignIn(store: Store, { url, oidc, warn }: SignInSett
     },
     changePassword: async ({ userId, email }, current, next) => {
       const hash = await hashPassword(next);
-      await withPassword(email, current);
+      await withPassword(email, current, "Your current password is wrong.");
       await store.write((tx) => setPassword(tx, userId, hash));
       return withPassword(email, next);
     },
-    toProvider: async (next, { newcomer }) => {
+    toProvider: async (next, { from, newcomer }) => {
       const { headers, response } = await auth.api
         .signInSocial({
-          body: { provider: PROVIDER, callbackURL: next, requestSignUp: newcomer },
+          body: { provider: PROVIDER, callbackURL: next, errorCallbackURL: from, requestSignUp: newcomer },
           returnHeaders: true,
         })
         .catch(
@@ -116,23 +114,6 @@ export async function createSignIn(store: Store, { url, oidc, warn }: SignInSett
     signOut: async ({ headers }) =>
       cookiesOf((await auth.api.signOut({ headers, returnHeaders: true })).headers),
   };
-}
-
-function providerPlugin({ issuer, clientId, clientSecret }: OidcSettings): ReturnType<typeof genericOAuth> {
-  return genericOAuth({
-    config: [
-      {
-        providerId: PROVIDER,
-        discoveryUrl: `${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
-        clientId,
-        clientSecret,
-        scopes: ["openid", "email", "profile"],
-        requireIdTokenVerification: true,
-        disableImplicitSignUp: true,
-        disableProviderLogout: true,
-      },
-    ],
-  });
 }
 
 function refuse(message: string): (error: unknown) => never {
