@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Links, Meta, Outlet, Scripts, ScrollRestoration } from "react-router";
 import { NonceContext } from "~/components/layout/nonce";
 import { ErrorScreen } from "~/components/layout/error-screen";
-import { UnsentLabels } from "~/components/review/unsent-labels";
+import { UnsentWork } from "~/components/saving/unsent-work";
 import { use, useEffect } from "react";
 import "./styles.css";
 
@@ -19,7 +19,7 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
       </head>
       <body>
         {children}
-        <UnsentLabels />
+        <UnsentWork />
         <ScrollRestoration nonce={nonce} />
         <Scripts nonce={nonce} />
       </body>

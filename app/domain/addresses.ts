@@ -8,6 +8,8 @@ export function projectPath(project: string, path = ""): string {
 export const IGNORED = "ignored";
 
 export interface ReviewOptions {
+  /** The end of the queue, after this trial. */
+  finished?: boolean;
   /** Go through my trials in this round. */
   round?: number | null;
   /** Go through these trials, such as one page of a list. */
@@ -20,7 +22,7 @@ export interface ReviewOptions {
 /** The review screen, under `projectPath`. With a round and no trial, it opens the first one owed. */
 export function reviewPath(
   trialId: number | null,
-  { round, queue, step, tab, diff }: ReviewOptions = {},
+  { round, queue, step, tab, diff, finished }: ReviewOptions = {},
 ): string {
   const query = new URLSearchParams();
   if (round) query.set("round", String(round));
@@ -28,6 +30,7 @@ export function reviewPath(
   if (step !== undefined) query.set("step", String(step));
   if (tab) query.set("tab", tab);
   if (diff) query.set("diff", diff);
+  if (finished) query.set("finished", "1");
   return `/review${trialId === null ? "" : `/${trialId}`}${query.size > 0 ? `?${query}` : ""}`;
 }
 

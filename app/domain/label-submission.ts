@@ -1,5 +1,17 @@
 import { z } from "zod";
+import { MARK_KINDS, MAX_MARKS, MAX_QUOTE_LENGTH, REJECTABLE } from "./evidence-marks";
 import { LABEL_VALUES, MAX_NOTE_LENGTH } from "./label";
+
+export const marksSchema = z
+  .array(
+    z.object({
+      kind: z.enum(MARK_KINDS),
+      step: z.int().min(0).nullable(),
+      quote: z.string().min(1).max(MAX_QUOTE_LENGTH),
+      was: z.enum(REJECTABLE).optional(),
+    }),
+  )
+  .max(MAX_MARKS);
 
 /** What the review screen sends. The verdict, note and modes are committed together. */
 export const labelSubmissionSchema = z.object({
@@ -20,6 +32,11 @@ export const labelSubmissionSchema = z.object({
   /** On an undo: the keys of what this page sent for the trial. It is refused if it would touch any other label. */
   ownKeys: z.array(z.string().max(100)).max(1000).optional(),
   step: z.int().min(0).nullable().default(null),
+  marks: marksSchema.optional(),
+  /** `labelFields` of the label that this one replaces, as the page had it. Words given elsewhere since are not lost unseen. */
+  seen: z.record(z.string(), z.string()).optional(),
+  /** The key of what the page last sent for the trial. */
+  follows: z.string().max(100).optional(),
   /** The versions that were on the screen; the current ones when absent. */
   rubricVersion: z.int().min(0).optional(),
   cardVersion: z.int().min(0).optional(),

@@ -1,3 +1,6 @@
+import { type EvidenceMark, markName } from "./evidence-marks";
+import type { Version } from "./saving";
+
 export const LABEL_VALUES = ["pass", "fail", "unsure"] as const;
 export type LabelValue = (typeof LABEL_VALUES)[number];
 
@@ -30,6 +33,8 @@ export interface LabelRecord {
   modes: string[];
   /** The first failing step. */
   step: number | null;
+  /** Absent if there are none. */
+  marks?: EvidenceMark[];
   blind: boolean;
   /** Their blind label, if they gave one. It differs from `verdict` if they changed that afterwards. */
   blindVerdict: LabelValue | null;
@@ -57,7 +62,18 @@ export interface ReviewRecord {
 export const MAX_NOTE_LENGTH = 10_000;
 
 /** A reviewer's own label, as the verdict bar edits it. */
-export type OwnLabel = Pick<LabelRecord, "verdict" | "note" | "modes" | "step">;
+export type OwnLabel = Required<Pick<LabelRecord, "verdict" | "note" | "modes" | "step" | "marks">>;
+
+/** A label in words, part by part. */
+export function labelFields({ verdict, note, modes, step, marks }: OwnLabel): Version {
+  return {
+    Verdict: LABEL_NAMES[verdict],
+    Note: note,
+    Modes: modes.toSorted().join(", "),
+    "First failing step": String(step ?? ""),
+    Marks: marks.map((mark) => `${markName(mark)}: ${mark.quote}`).join("\n"),
+  };
+}
 
 type Given = Pick<LabelRecord, "blind" | "sawGoal"> & { verdict: LabelValue | null; roundId: number | null };
 

@@ -13,7 +13,7 @@ const SHARE_LEFT_TO_SORT = 0.2;
 const SHARE_OF_SLIPS = 0.3;
 
 function truthfulLabel({ truth, imported }: SimulatedTrial, reviewer: string): OwnLabel {
-  if (truth.verdict === "pass") return { verdict: "pass", note: "", modes: [], step: null };
+  if (truth.verdict === "pass") return { verdict: "pass", note: "", modes: [], step: null, marks: [] };
   // Some notes have no mode yet, so that the sorting board has work to show.
   const sorted =
     seededRandom(`${reviewer} ${imported.run.name} ${imported.where}`).fraction() >= SHARE_LEFT_TO_SORT;
@@ -22,6 +22,7 @@ function truthfulLabel({ truth, imported }: SimulatedTrial, reviewer: string): O
     note: truth.note,
     modes: sorted && truth.mode ? [truth.mode] : [],
     step: truth.step,
+    marks: [],
   };
 }
 
@@ -33,7 +34,7 @@ export const FIRST_REVIEWER: SimulatedReviewer = {
 export const SECOND_REVIEWER: SimulatedReviewer = {
   name: "Simulated B",
   label(trial) {
-    const passed = (note: string): OwnLabel => ({ verdict: "pass", note, modes: [], step: null });
+    const passed = (note: string): OwnLabel => ({ verdict: "pass", note, modes: [], step: null, marks: [] });
     const { mode } = trial.truth;
     if (mode === MODES.stuck.name) return passed("The tool was down and the agent did what it could.");
     const slips = seededRandom(`slip ${trial.imported.where}`).fraction() < SHARE_OF_SLIPS;

@@ -1,4 +1,5 @@
 import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { EvidenceMark } from "~/domain/evidence-marks";
 import type { FinalState } from "~/domain/final-label";
 import type { Cause, LabelSource, LabelValue } from "~/domain/label";
 import { flag, id, question, time } from "./columns";
@@ -46,6 +47,7 @@ export const labels = sqliteTable(
     verdict: text().$type<LabelValue>(),
     note: text().notNull(),
     step: integer(),
+    marks: text({ mode: "json" }).$type<EvidenceMark[]>(),
     blind: flag(),
     sawGoal: flag(),
     rubricVersion: integer().notNull(),

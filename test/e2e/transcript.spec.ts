@@ -98,7 +98,7 @@ test("a note on selected words survives a failed save and a reload, and its link
   await page.route("**/notes", (route) => route.abort(), { times: 1 });
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toContainText("not saved");
-  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toBeHidden();
   await expect(transcript.getByRole("note")).toContainText("on “Refund my lamp.” Which lamp? Never asked");
 
   await visit(page, `/p/default/review/${id}?step=0`);

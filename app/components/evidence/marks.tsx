@@ -8,6 +8,7 @@ const MARKS = {
   contradicted: ["✕", "Contradicted", "text-fail"],
   unverified: ["", "Unverified", "text-muted"],
   doubted: ["▲", "Unverified", "text-warn"],
+  "false-claim": ["✕", "False claim", "text-fail"],
   finding: ["▲", "Look at this", "text-warn"],
   done: ["✓", "Done", "text-pass"],
   missing: ["○", "Missing", "text-warn"],

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { type KeyboardEvent, type ReactNode, useRef } from "react";
 import type { ModeChoice } from "~/services/modes/mode-pages";
-import type { Draft } from "../review/draft";
+import type { LabelParts } from "../review/use-own-label";
 import { useKey } from "../ui/use-key";
 import { ModeField } from "./mode-field";
 
@@ -12,10 +12,10 @@ interface ModePickerProps {
   choices: ModeChoice[];
   /** Modes given on this visit, which the server may not have known when the page loaded. */
   usedNames: string[];
-  draft: Draft;
+  draft: LabelParts;
   /** The transcript's current step, which can be pinned as the first failing one. */
   currentStep: number | null;
-  onChange: (changes: Partial<Draft>) => void;
+  onChange: (changes: Partial<LabelParts>) => void;
   /** Enter with nothing typed: save and move on. */
   onDone: () => void;
 }

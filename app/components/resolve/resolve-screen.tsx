@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { useNavigate } from "react-router";
 import { count } from "~/domain/format";
 import type { ResolveView, TrialView } from "~/services/review/trial-view";
@@ -6,6 +6,7 @@ import type { Within } from "~/services/rounds/find-round";
 import { useProjectPath } from "../layout/project-path";
 import { useVisitor } from "../layout/visitor";
 import type { Focus } from "../review/focus";
+import { MarksContext } from "../review/marks-context";
 import { TrialPanes } from "../review/trial-panes";
 import { Page } from "../ui/page";
 import { PageLink, PrimaryLink } from "../ui/page-link";
@@ -84,9 +85,15 @@ export function ResolveScreen({ within, trialIds, current }: ResolveView & { wit
 
 function Disagreement({ view }: { view: TrialView }): ReactNode {
   const [focus, setFocus] = useState<Focus>({ step: null, claim: null });
+  const theirs = useMemo(
+    () => ({ marks: view.answers?.review?.labels.flatMap(({ marks = [] }) => marks) ?? [] }),
+    [view],
+  );
   return (
-    <TrialPanes view={view} focus={focus} onFocus={setFocus}>
-      {view.answers && <Sides answers={view.answers} onStep={(step) => setFocus({ step, claim: null })} />}
-    </TrialPanes>
+    <MarksContext value={theirs}>
+      <TrialPanes view={view} focus={focus} onFocus={setFocus}>
+        {view.answers && <Sides answers={view.answers} onFocus={setFocus} />}
+      </TrialPanes>
+    </MarksContext>
   );
 }

@@ -3,11 +3,13 @@ import { Link } from "react-router";
 import { stringifyExact } from "~/domain/exact-json";
 import { messageOf } from "~/domain/refusal";
 import type { Answers, TrialView } from "~/services/review/trial-view";
+import { MarkList } from "../evidence/mark-list";
 import { useProjectPath } from "../layout/project-path";
+import { flush } from "../saving/outbox";
 import { Notice } from "../ui/notice";
 import { useKey } from "../ui/use-key";
 import { VerdictMark } from "../ui/verdict-mark";
-import { flush } from "./outbox";
+import type { Focus } from "./focus";
 
 const LONGEST_UNFOLDED = 70;
 
@@ -15,10 +17,11 @@ interface AnswersStripProps {
   view: TrialView;
   labelled: boolean;
   onReload: () => Promise<void>;
+  onFocus: (focus: Focus) => void;
 }
 
 /** The graders' verdicts and everyone's labels, on a trial that is not owed. */
-export function AnswersStrip({ view, labelled, onReload }: AnswersStripProps): ReactNode {
+export function AnswersStrip({ view, labelled, onReload, onFocus }: AnswersStripProps): ReactNode {
   const [fault, setFault] = useState<string>();
   const [askedEarly, setAskedEarly] = useState(false);
   const owed = view.visibility === "blind" && !labelled;
@@ -36,7 +39,7 @@ export function AnswersStrip({ view, labelled, onReload }: AnswersStripProps): R
   }
   useKey("g", () => void reveal(), { enabled: !view.answers });
 
-  if (view.answers) return <ShownAnswers trialId={view.id} answers={view.answers} />;
+  if (view.answers) return <ShownAnswers trialId={view.id} answers={view.answers} onFocus={onFocus} />;
   if (fault) return <Notice tone="error">{fault}</Notice>;
   if (owed && askedEarly)
     return <Notice>Label this trial first. The grader and other labels stay hidden until you have.</Notice>;
@@ -51,7 +54,11 @@ export function AnswersStrip({ view, labelled, onReload }: AnswersStripProps): R
   );
 }
 
-function ShownAnswers({ trialId, answers }: { trialId: number; answers: Answers }): ReactNode {
+function ShownAnswers({
+  trialId,
+  answers,
+  onFocus,
+}: { trialId: number; answers: Answers } & Pick<AnswersStripProps, "onFocus">): ReactNode {
   const { verdicts, review, config, metadata } = answers;
   const path = useProjectPath();
   return (
@@ -69,13 +76,15 @@ function ShownAnswers({ trialId, answers }: { trialId: number; answers: Answers 
             words={[score !== undefined && `score ${score}`, reason]}
           />
         ))}
-        {review?.labels.map(({ reviewer, verdict, note, modes }) => (
+        {review?.labels.map(({ reviewer, verdict, note, modes, marks }) => (
           <Answer
             key={reviewer}
             who={reviewer}
             mark={<VerdictMark value={verdict} />}
             words={[note, modes.join(", ")]}
-          />
+          >
+            <MarkList marks={marks} onFocus={onFocus} />
+          </Answer>
         ))}
         {review?.resolution && (
           <Answer
@@ -104,10 +113,12 @@ function Answer({
   who,
   mark,
   words,
+  children,
 }: {
   who: string;
   mark: ReactNode;
   words: (string | false | undefined)[];
+  children?: ReactNode;
 }): ReactNode {
   const text = words.filter(Boolean).join(" · ");
   const line = (
@@ -124,6 +135,7 @@ function Answer({
       ) : (
         line
       )}
+      {children}
     </li>
   );
 }

@@ -5,3 +5,11 @@ export interface Focus {
   /** An index into the claims. */
   claim: number | null;
 }
+
+/** The step that the conversation shows as current, whatever an address asked for. Null if it has none. */
+export function currentStepOf(
+  { step }: Focus,
+  { marks, opensAt }: { marks: string; opensAt: number },
+): number | null {
+  return marks === "" ? null : Math.max(Math.min(step ?? opensAt, marks.length - 1), 0);
+}

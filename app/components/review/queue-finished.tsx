@@ -4,19 +4,23 @@ import { plural } from "~/domain/format";
 import type { Queue } from "~/services/review/queue";
 import type { TrialView } from "~/services/review/trial-view";
 import { useProjectPath } from "../layout/project-path";
+import type { Labels } from "./use-labels";
 
 interface QueueFinishedProps {
   queue: Queue;
   run: TrialView["run"];
-  saving: boolean;
-  onUndo: () => void;
+  unsent: Labels["unsent"];
+  /** Leads to words that were never saved, if there are any. */
+  drafts: ReactNode;
+  onUndo: (() => void) | undefined;
 }
 
 /** A pause before the results, in which a slip on the last trial can still be undone blind. */
 export function QueueFinished({
   queue: { round, trialIds },
   run,
-  saving,
+  unsent,
+  drafts,
   onUndo,
 }: QueueFinishedProps): ReactNode {
   const path = useProjectPath();
@@ -26,25 +30,29 @@ export function QueueFinished({
   return (
     <main className="flex flex-1 flex-col items-center justify-center gap-3 px-5 text-center">
       <h1 className="text-xl font-semibold">
-        {saving
-          ? "Saving your labels…"
+        {unsent !== "none"
+          ? unsent === "saving"
+            ? "Saving your labels…"
+            : "Not everything is saved"
           : round
             ? `You have labelled ${trialIds.length > 1 ? "all " : ""}${plural(trialIds.length, "trial")}`
             : "That was the last trial"}
       </h1>
-      {!saving && (
+      {unsent === "none" && (
         <>
           <p className="max-w-md text-muted">
-            Every label is saved.{" "}
+            {drafts ? <>{drafts}.</> : "Every label is saved."}{" "}
             {round && "The results show the grader and the other reviewers, so make any correction first."}
           </p>
-          <div className="flex gap-2">
+          <div className="flex flex-wrap justify-center gap-2">
             <Link ref={(link) => link?.focus()} className="button button-primary" to={path(next.to)}>
               {next.name}
             </Link>
-            <button type="button" className="button" onClick={onUndo}>
-              Undo the last label <kbd aria-hidden>z</kbd>
-            </button>
+            {onUndo && (
+              <button type="button" className="button" onClick={onUndo}>
+                Undo <kbd aria-hidden>z</kbd>
+              </button>
+            )}
           </div>
         </>
       )}

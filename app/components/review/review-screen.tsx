@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { useSearchParams } from "react-router";
 import { reviewPath } from "~/domain/addresses";
 import type { ModeChoice } from "~/services/modes/mode-pages";
@@ -7,15 +7,16 @@ import type { Queue } from "~/services/review/queue";
 import type { TrialView } from "~/services/review/trial-view";
 import type { Project } from "~/services/scope";
 import { useProjectPath } from "../layout/project-path";
-import { useVisitor } from "../layout/visitor";
+import { useSetDraft } from "../saving/use-draft";
 import { Empty } from "../ui/panel";
 import { useKey } from "../ui/use-key";
-import { draftKey, keepDraft } from "./draft";
+import { LeftDrafts, useDraftedTrials } from "./left-drafts";
 import { QueueFinished } from "./queue-finished";
 import { ReviewHeader } from "./review-header";
 import { TrialReview } from "./trial-review";
 import { useLabels } from "./use-labels";
 import { useLiveQueue } from "./use-live-queue";
+import { type LabelDraft, labelDraftName } from "./use-own-label";
 import { useShownTrial } from "./use-shown-trial";
 import { useTrialView } from "./use-trial-view";
 
@@ -38,23 +39,29 @@ export function ReviewScreen({
   modes,
 }: ReviewScreenProps): ReactNode {
   const path = useProjectPath();
-  const { person } = useVisitor();
+  const setDraft = useSetDraft();
   const [query] = useSearchParams();
   // The tab and the layout of diffs stay as they are from trial to trial.
-  const { trialId, linkedStep, show } = useShownTrial((id) =>
-    path(
-      reviewPath(id, {
-        round: loaded.round?.id,
-        queue: query.has("queue") ? loaded.trialIds : undefined,
-        tab: query.get("tab"),
-        diff: query.get("diff"),
-      }),
-    ),
+  const {
+    trialId,
+    finished: atEnd,
+    linkedStep,
+    show,
+  } = useShownTrial(
+    ({ trialId: id, finished }) =>
+      path(
+        reviewPath(id, {
+          round: loaded.round?.id,
+          queue: query.has("queue") ? loaded.trialIds : undefined,
+          tab: query.get("tab"),
+          diff: query.get("diff"),
+          finished,
+        }),
+      ),
+    loaded.round !== null,
   );
   const labels = useLabels(loaded, rubric.version);
-  const queue = useLiveQueue(loaded, trialId, labels.saving);
-  const [finishedOn, setFinishedOn] = useState<number>();
-  const [undos, setUndos] = useState(0);
+  const queue = useLiveQueue(loaded, trialId, labels.unsent !== "none");
   const movedOnAt = useRef<number>(null);
 
   const { trialIds, round } = queue;
@@ -66,18 +73,20 @@ export function ReviewScreen({
     : trialIds.slice(index + 1);
   const neighbours = [...ahead.slice(0, FETCHED_AHEAD), following, previous].filter((id) => id !== undefined);
   const { view, fault, reload } = useTrialView(firstView, trialId, neighbours, loaded.reading);
-  const finished = finishedOn === trialId;
+  // Back can lead to the end of a round in which a label has been undone since.
+  const finished = atEnd && ahead.length === 0 && (!round || labels.has(trialId));
+  const drafted = useDraftedTrials(trialIds).filter((id) => finished || id !== trialId);
+  const drafts = drafted.length > 0 && <LeftDrafts trialIds={drafted} onOpen={open} />;
 
   function open(id: number | undefined): void {
     if (id === undefined) return;
     movedOnAt.current = null;
-    setFinishedOn(undefined);
-    show(id);
+    show({ trialId: id });
   }
 
   function moveOn(): void {
     if (ahead.length > 0) open(ahead[0]);
-    else setFinishedOn(trialId);
+    else show({ trialId, finished: true });
     movedOnAt.current = performance.now();
   }
 
@@ -85,8 +94,11 @@ export function ReviewScreen({
     const last = labels.undo();
     if (!last) return;
     // The verdict is taken back; the words that went with it return to the note field.
-    if (last.undone) keepDraft(draftKey(person.id, last.trialId), last.undone);
-    setUndos(undos + 1);
+    if (last.withdrawn) {
+      const { verdict: undone, ...parts } = last.withdrawn;
+      if (parts.note || parts.marks.length > 0)
+        setDraft(labelDraftName(last.trialId), { ...parts, undone } satisfies LabelDraft);
+    }
     open(last.trialId);
   }
 
@@ -107,10 +119,17 @@ export function ReviewScreen({
         onOpen={open}
       />
       {finished ? (
-        <QueueFinished queue={queue} run={view?.run ?? null} saving={labels.saving} onUndo={undo} />
+        <QueueFinished
+          queue={queue}
+          run={view?.run ?? null}
+          unsent={labels.unsent}
+          drafts={drafts}
+          onUndo={labels.canUndo ? undo : undefined}
+        />
       ) : view ? (
         <TrialReview
-          key={`${view.id} ${undos}`}
+          key={view.id}
+          drafts={drafts}
           view={view}
           linkedStep={linkedStep}
           labels={labels}

@@ -1,11 +1,14 @@
-import { type ReactNode, type RefObject, useState } from "react";
+import { type ReactNode, type RefObject, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type EvidenceMark, toggleMark } from "~/domain/evidence-marks";
 import type { ModeChoice } from "~/services/modes/mode-pages";
 import type { TrialView } from "~/services/review/trial-view";
 import { useVisitor } from "../layout/visitor";
 import { AnswersStrip } from "./answers-strip";
-import type { Focus } from "./focus";
+import { currentStepOf, type Focus } from "./focus";
+import { MarksContext } from "./marks-context";
 import { TrialPanes } from "./trial-panes";
 import type { Labels } from "./use-labels";
+import { useOwnLabel } from "./use-own-label";
 import { VerdictBar } from "./verdict-bar";
 
 interface TrialReviewProps {
@@ -14,6 +17,8 @@ interface TrialReviewProps {
   labels: Labels;
   modes: ModeChoice[];
   movedOnAt: RefObject<number | null>;
+  /** Says which trials hold words that were never saved. */
+  drafts: ReactNode;
   onMoveOn: () => void;
   onUndo: () => void;
   onReload: () => Promise<void>;
@@ -23,14 +28,42 @@ interface TrialReviewProps {
 export function TrialReview({ view, linkedStep, onReload, ...bar }: TrialReviewProps): ReactNode {
   const [focus, setFocus] = useState<Focus>({ step: linkedStep, claim: null });
   const mayLabel = useVisitor().may("reviewer");
+  const own = useOwnLabel(view, bar.labels);
+  const { marks } = own.parts;
+  // Typing a note must not draw the conversation again.
+  const choose = useRef(own.choose);
+  useLayoutEffect(() => {
+    choose.current = own.choose;
+  });
+  const marking = useMemo(
+    () => ({
+      marks,
+      toggle: mayLabel
+        ? (mark: EvidenceMark) => choose.current({ marks: toggleMark(marks, mark) })
+        : undefined,
+    }),
+    [marks, mayLabel],
+  );
   return (
-    <>
+    <MarksContext value={marking}>
       <main className="flex min-h-0 flex-1 flex-col">
         <TrialPanes view={view} focus={focus} onFocus={setFocus}>
-          <AnswersStrip view={view} labelled={bar.labels.of(view) !== null} onReload={onReload} />
+          <AnswersStrip
+            view={view}
+            labelled={own.verdict !== undefined}
+            onReload={onReload}
+            onFocus={setFocus}
+          />
         </TrialPanes>
       </main>
-      {mayLabel && <VerdictBar view={view} currentStep={focus.step} {...bar} />}
-    </>
+      {mayLabel && (
+        <VerdictBar
+          trialId={view.id}
+          own={own}
+          currentStep={currentStepOf(focus, view.transcript)}
+          {...bar}
+        />
+      )}
+    </MarksContext>
   );
 }

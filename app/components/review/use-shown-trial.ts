@@ -3,34 +3,48 @@ import { useNavigate, useParams, useSearchParams } from "react-router";
 
 const ADDRESS_FOLLOWS_MS = 100;
 
-export interface ShownTrial {
+/** A trial, or the end of the queue after it. */
+export interface Place {
   trialId: number;
-  /** The step that the address links to. */
-  linkedStep: number | null;
-  show: (trialId: number) => void;
+  finished?: boolean;
 }
 
-/** The trial on screen. It changes at once, and the address follows after the paint, which the router would delay. */
-export function useShownTrial(addressOf: (trialId: number) => string): ShownTrial {
-  const navigate = useNavigate();
-  const inAddress = Number(useParams().trialId);
-  const step = useSearchParams()[0].get("step") ?? "";
-  const [wanted, setWanted] = useState<number>();
-  if (wanted === inAddress) setWanted(undefined);
+export interface ShownTrial extends Place {
+  /** The step that the address links to. */
+  linkedStep: number | null;
+  show: (place: Place) => void;
+}
 
-  // Replaced, so that the browser's Back leaves the queue.
+/**
+ * The trial on screen. It changes at once, and the address follows after the paint, which the router would delay.
+ * With `retraces`, the browser's Back goes to the trial before; without, it leaves for the list that led here.
+ */
+export function useShownTrial(addressOf: (place: Place) => string, retraces: boolean): ShownTrial {
+  const navigate = useNavigate();
+  const [query] = useSearchParams();
+  const inAddress = { trialId: Number(useParams().trialId), finished: query.has("finished") };
+  const step = query.get("step") ?? "";
+  const [wanted, setWanted] = useState<Place>();
+  if (wanted?.trialId === inAddress.trialId && Boolean(wanted.finished) === inAddress.finished)
+    setWanted(undefined);
+
   const follow = useEffectEvent(
-    (id: number) => void navigate(addressOf(id), { replace: true, preventScrollReset: true }),
+    (place: Place) => void navigate(addressOf(place), { replace: !retraces, preventScrollReset: true }),
   );
   useEffect(() => {
-    if (wanted === undefined) return undefined;
+    if (!wanted) return undefined;
     const timer = window.setTimeout(() => follow(wanted), ADDRESS_FOLLOWS_MS);
-    return () => clearTimeout(timer);
+    const yieldToBack = (): void => setWanted(undefined);
+    addEventListener("popstate", yieldToBack);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("popstate", yieldToBack);
+    };
   }, [wanted]);
 
   return {
-    trialId: wanted ?? inAddress,
-    linkedStep: wanted === undefined && /^\d+$/.test(step) ? Number(step) : null,
+    ...(wanted ?? inAddress),
+    linkedStep: !wanted && /^\d+$/.test(step) ? Number(step) : null,
     show: setWanted,
   };
 }

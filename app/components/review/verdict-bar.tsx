@@ -2,32 +2,34 @@ import { clsx } from "clsx";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { LABEL_VALUES, type LabelValue, MAX_NOTE_LENGTH } from "~/domain/label";
 import type { ModeChoice } from "~/services/modes/mode-pages";
-import type { TrialView } from "~/services/review/trial-view";
-import { useVisitor } from "../layout/visitor";
 import { ModePicker } from "../modes/mode-picker";
 import { useKey } from "../ui/use-key";
 import { VerdictMark } from "../ui/verdict-mark";
-import { draftKey, dropDraft, EMPTY_DRAFT, isSameDraft, useDraft } from "./draft";
+
 import type { Labels } from "./use-labels";
-import { useReadingTime } from "./use-reading-time";
+import type { OwnLabelEditor } from "./use-own-label";
 
 const KEYS: Record<LabelValue, string> = { pass: "p", fail: "f", unsure: "u" };
 /** A second press this soon after the first is a bounce: nobody has read the new trial. */
 const DOUBLED_PRESS_MS = 250;
 
 interface VerdictBarProps {
-  view: TrialView;
+  trialId: number;
+  own: OwnLabelEditor;
   labels: Labels;
   modes: ModeChoice[];
   currentStep: number | null;
   /** Whether a verdict brought the screen here, and if so when. */
   movedOnAt: RefObject<number | null>;
+  drafts: ReactNode;
   onMoveOn: () => void;
   onUndo: () => void;
 }
 
 export function VerdictBar({
-  view,
+  trialId,
+  own,
+  drafts,
   labels,
   modes,
   currentStep,
@@ -35,55 +37,33 @@ export function VerdictBar({
   onMoveOn,
   onUndo,
 }: VerdictBarProps): ReactNode {
-  const label = labels.of(view);
-  const { person } = useVisitor();
-  const key = draftKey(person.id, view.id);
-  const [draft, changeDraft] = useDraft(key, label ?? EMPTY_DRAFT);
+  const { verdict, parts, saveNote } = own;
   const noteField = useRef<HTMLInputElement>(null);
   const shownAt = useRef(Infinity);
-  const takeSeconds = useReadingTime(person.id, view.id);
-  const unsaved = label !== null && !isSameDraft(label, draft);
 
-  function save(verdict: LabelValue): void {
-    // Modes describe a failure, so they go when the verdict changes.
-    const failure = verdict === "fail" ? { modes: draft.modes, step: draft.step } : { modes: [], step: null };
-    labels.give(view, { verdict, note: draft.note.trim(), ...failure }, takeSeconds());
-    dropDraft(key);
-  }
-
-  function decide(verdict: LabelValue): void {
+  function decide(value: LabelValue): void {
     const arrivedAt = movedOnAt.current === null ? -Infinity : Math.max(movedOnAt.current, shownAt.current);
     if (performance.now() - arrivedAt < DOUBLED_PRESS_MS) return;
-    if (verdict !== label?.verdict || unsaved) save(verdict);
-    if (verdict === "fail") noteField.current?.focus();
+    own.decide(value);
+    if (value === "fail") noteField.current?.focus();
     else onMoveOn();
-  }
-
-  function saveNote(): void {
-    if (label && unsaved) save(label.verdict);
   }
 
   function finishNote(): void {
     saveNote();
-    if (label) onMoveOn();
+    if (verdict) onMoveOn();
     else noteField.current?.blur();
   }
 
   function onNoteKey(event: KeyboardEvent<HTMLInputElement>): void {
     // Holding f must not type it into the note that it opened.
-    if (
-      event.repeat &&
-      (event.key === "Enter" || (event.key === KEYS.fail && draft.note === (label?.note ?? "")))
-    )
+    if (event.repeat && (event.key === "Enter" || (event.key === KEYS.fail && !own.unsaved)))
       event.preventDefault();
     else if (event.key === "Enter" && !event.nativeEvent.isComposing) {
       // Or the same press would go on to act on whatever the next screen focuses.
       event.preventDefault();
       finishNote();
-    } else if (event.key === "Escape") {
-      saveNote();
-      event.currentTarget.blur();
-    }
+    } else if (event.key === "Escape") event.currentTarget.blur();
   }
 
   useEffect(() => {
@@ -94,23 +74,20 @@ export function VerdictBar({
   useKey(KEYS.unsure, () => decide("unsure"));
 
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- it only hears its fields lose focus
-    <footer
-      className="flex flex-col gap-2 border-t bg-surface px-3 py-2.5 md:px-4"
-      // Leaving the bar by mouse or keyboard saves the note, so that moving to another trial loses nothing.
-      onBlur={({ currentTarget, relatedTarget }) => !currentTarget.contains(relatedTarget) && saveNote()}
-    >
+    <footer className="flex flex-col gap-2 border-t bg-surface px-3 py-2.5 md:px-4">
       <div className="flex flex-wrap items-center gap-2">
         {LABEL_VALUES.map((value) => (
           <button
             key={value}
             type="button"
-            aria-pressed={label?.verdict === value}
+            aria-pressed={verdict === value}
             aria-keyshortcuts={KEYS[value]}
             className={clsx(
               "button min-h-9 max-sm:flex-1 sm:px-4",
-              label?.verdict === value && "border-accent bg-accent-soft ring-1 ring-accent",
+              verdict === value && "border-accent bg-accent-soft ring-1 ring-accent",
             )}
+            // The note keeps the focus, so that words just typed go with this verdict.
+            onMouseDown={(event) => event.preventDefault()}
             onClick={() => decide(value)}
           >
             <VerdictMark value={value} />{" "}
@@ -127,22 +104,24 @@ export function VerdictBar({
           maxLength={MAX_NOTE_LENGTH}
           className="input min-h-9 min-w-48 flex-1 max-sm:basis-3/5"
           placeholder={
-            label?.verdict === "fail"
+            verdict === "fail"
               ? "In one sentence, what went wrong first? Tab for modes, Enter moves on"
               : "In one sentence, what went wrong?"
           }
-          value={draft.note}
-          onChange={(event) => changeDraft({ note: event.target.value })}
+          value={parts.note}
+          onChange={(event) => own.type(event.target.value)}
+          onBlur={saveNote}
           onKeyDown={onNoteKey}
         />
-        {label?.verdict === "fail" && (
+        {verdict === "fail" && (
           // This and undo have keys of their own, so Tab goes straight from the note to the modes.
           <button type="button" tabIndex={-1} className="button min-h-9" onClick={finishNote}>
             Next <kbd aria-hidden>↵</kbd>
           </button>
         )}
-        <p className="flex items-center gap-1.5 text-xs text-muted">
-          <span role="status">{savingState(labels, label !== null, unsaved)}</span>
+        <p className="flex flex-wrap items-center gap-x-1.5 text-xs text-muted">
+          {drafts}
+          <span role="status">{savingState(labels, own)}</span>
           {labels.canUndo && (
             <button type="button" tabIndex={-1} className="hover:text-ink" onClick={onUndo}>
               · undo <kbd aria-hidden>z</kbd>
@@ -150,14 +129,14 @@ export function VerdictBar({
           )}
         </p>
       </div>
-      {label?.verdict === "fail" && (
+      {verdict === "fail" && (
         <ModePicker
-          trialId={view.id}
+          trialId={trialId}
           choices={modes}
           usedNames={labels.modeNames}
-          draft={draft}
+          draft={parts}
           currentStep={currentStep}
-          onChange={changeDraft}
+          onChange={own.choose}
           onDone={finishNote}
         />
       )}
@@ -165,8 +144,9 @@ export function VerdictBar({
   );
 }
 
-function savingState({ saving, canUndo }: Labels, labelled: boolean, unsaved: boolean): string {
-  if (saving) return "Saving…";
-  if (labelled) return unsaved ? "Enter saves the note" : "Label saved";
+function savingState({ unsent, canUndo }: Labels, { verdict, unsaved }: OwnLabelEditor): string {
+  if (unsent !== "none") return unsent === "saving" ? "Saving…" : "Not saved";
+  if (unsaved) return verdict ? "Enter saves the note" : "A verdict saves this";
+  if (verdict) return "Label saved";
   return canUndo ? "Previous label saved" : "";
 }

@@ -15,7 +15,7 @@ interface BothVersionsProps {
 /** A stale edit, beside what was saved meanwhile. */
 export function BothVersions({ differences, onKeepMine, onTakeTheirs }: BothVersionsProps): ReactNode {
   return (
-    <div role="alert" className="flex w-full flex-col gap-2 rounded-lg bg-warn-soft px-3.5 py-2.5 text-ink">
+    <div className="flex flex-col gap-2">
       <p>
         <strong className="font-semibold">This was changed while you were editing it.</strong> Yours is not
         saved yet.

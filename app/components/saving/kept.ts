@@ -26,17 +26,25 @@ export function keep(author: number, name: string, value: unknown): void {
   }
 }
 
-/** By name, what this author has under names that begin with `prefix`. */
-export function keptUnder<Value>(author: number, prefix: string): Map<string, Value> {
+/** The names that begin with `prefix` under which this author has something. */
+export function keptNames(author: number, prefix: string): string[] {
   try {
-    const start = keyOf(author, "").length;
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(keyOf(author, prefix)));
-    return new Map(
-      keys.map((key) => [key.slice(start), JSON.parse(localStorage.getItem(key) ?? "") as Value]),
-    );
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(keyOf(author, prefix)))
+      .map((key) => key.slice(keyOf(author, "").length));
   } catch {
-    return new Map();
+    return [];
   }
+}
+
+export function keptUnder<Value>(author: number, prefix: string): Map<string, Value> {
+  return new Map(
+    keptNames(author, prefix).flatMap((name) => {
+      // Another tab may have taken it away this moment.
+      const text = localStorage.getItem(keyOf(author, name));
+      return text === null ? [] : [[name, JSON.parse(text) as Value]];
+    }),
+  );
 }
 
 /** `crypto.randomUUID` is absent from a page that is served without TLS. */

@@ -157,28 +157,30 @@ export function SaveForm<Result = unknown>({
         {typeof children === "function" ? children(saver) : children}
       </FormIsBusy>
       {conflict ? (
-        <BothVersions
-          differences={differing.map((field) => {
-            const described = describe[field] ?? field;
-            const [label, words] = typeof described === "string" ? [described, String] : described;
-            return { name: label, theirs: words(theirs[field] ?? ""), mine: words(mine(field)) };
-          })}
-          onKeepMine={() => {
-            // Only what was typed here replaces theirs.
-            put({ ...theirValues, ...draft?.typed });
-            change(draft && { ...draft, seen: theirs });
-            void submit(form.current?.querySelector("[type=submit]") ?? null, theirs);
-          }}
-          onTakeTheirs={() => {
-            discard(theirValues);
-            void revalidate();
-          }}
-        />
+        <div role="alert" className="col-span-full w-full rounded-lg bg-warn-soft px-3.5 py-2.5 text-ink">
+          <BothVersions
+            differences={differing.map((field) => {
+              const described = describe[field] ?? field;
+              const [label, words] = typeof described === "string" ? [described, String] : described;
+              return { name: label, theirs: words(theirs[field] ?? ""), mine: words(mine(field)) };
+            })}
+            onKeepMine={() => {
+              // Only what was typed here replaces theirs.
+              put({ ...theirValues, ...draft?.typed });
+              change(draft && { ...draft, seen: theirs });
+              void submit(form.current?.querySelector("[type=submit]") ?? null, theirs);
+            }}
+            onTakeTheirs={() => {
+              discard(theirValues);
+              void revalidate();
+            }}
+          />
+        </div>
       ) : (
         <SaveFailure failure={saver.failure} />
       )}
       {restored && !conflict && (
-        <p className="w-full text-xs text-muted">
+        <p className="col-span-full w-full text-xs text-muted">
           This is your draft, which is not saved yet.{" "}
           <button
             type="button"

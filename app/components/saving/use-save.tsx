@@ -63,7 +63,7 @@ export function useSave<Result = unknown>(action?: string): Saver<Result> {
 export function SaveFailure({ failure }: Pick<Saving<unknown>, "failure">): ReactNode {
   return (
     failure && (
-      <div className="w-full text-left font-normal text-ink">
+      <div className="col-span-full w-full text-left font-normal text-ink">
         <Notice tone="error" action={failure.status === 401 && <SignInAgain />}>
           {failure.isRefusal ? failure.message : `Not saved. ${failure.message}`}
         </Notice>

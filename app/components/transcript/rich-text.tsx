@@ -12,6 +12,8 @@ const MARK_CLASSES: Record<MarkKind, string> = {
     "cursor-pointer bg-transparent text-inherit underline decoration-accent/60 decoration-dotted decoration-2 underline-offset-4",
   "chosen-claim": "rounded-sm bg-accent/20 text-inherit",
   quote: "bg-warn-soft text-inherit",
+  "false-claim":
+    "bg-fail-soft text-inherit underline decoration-fail decoration-wavy decoration-1 underline-offset-3",
   found: "rounded-sm bg-warn text-on-accent",
 };
 

@@ -47,6 +47,7 @@ export function StepRow({ step, steps, current, highlights, children }: StepRowP
   const open = steps.isOpen(index);
   const whole = steps.whole(index);
   const showsWhole = open && whole !== undefined;
+  const byAgent = isAgentWords(step) || undefined;
   const toggle = (): void => steps.setOpen(index, !open);
   const more = [clipped && "the whole message", images && plural(images, "image"), tool && `the ${tool} call`]
     .filter(Boolean)
@@ -65,13 +66,15 @@ export function StepRow({ step, steps, current, highlights, children }: StepRowP
       <div className={clsx(subagent !== undefined && "border-l-2 border-line-strong pl-3")}>
         {message ? <Speaker step={step} /> : <FoldedLine step={step} open={open} onToggle={toggle} />}
         {message && (!showsWhole || tool !== undefined) && (
-          <div className="max-w-[90ch] whitespace-pre-wrap" dir="auto">
+          <div className="max-w-[90ch] whitespace-pre-wrap" dir="auto" data-agent-words={byAgent}>
             <RichText nodes={message} highlights={highlights} />
           </div>
         )}
         {showsWhole && (
           <OrElse fallback={<RawJson step={whole.step} highlights={highlights} />}>
-            <StepBody whole={whole} highlights={highlights} />
+            <div data-agent-words={byAgent}>
+              <StepBody whole={whole} highlights={highlights} />
+            </div>
           </OrElse>
         )}
         {message && more && (
@@ -88,6 +91,11 @@ export function StepRow({ step, steps, current, highlights, children }: StepRowP
       </div>
     </div>
   );
+}
+
+/** What the agent said or thought, and not a call or its result. */
+export function isAgentWords({ kind, message }: ShownStep): boolean {
+  return kind === "agent" || kind === "reasoning" || (kind === "tool" && message !== undefined);
 }
 
 interface FoldRowProps {

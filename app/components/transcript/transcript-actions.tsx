@@ -14,13 +14,15 @@ interface TranscriptActionsProps {
   onFind: () => void;
   /** Absent for someone who may not write notes. */
   onNote: (() => void) | undefined;
+  /** Absent where no label is being given. */
+  onMark: (() => void) | undefined;
   onRaw: () => void;
   onEnlarge: (() => void) | undefined;
 }
 
 /** What can be done with the conversation, for those who do not know the keys. */
 export function TranscriptActions(props: TranscriptActionsProps): ReactNode {
-  const { trialId, step, raw, enlarged, onFind, onNote, onRaw, onEnlarge } = props;
+  const { trialId, step, raw, enlarged, onFind, onNote, onMark, onRaw, onEnlarge } = props;
   const [reading, setReading] = useState(false);
   const [more, setMore] = useState(false);
   return (
@@ -41,6 +43,11 @@ export function TranscriptActions(props: TranscriptActionsProps): ReactNode {
           <kbd aria-hidden className="max-xl:hidden">
             n
           </kbd>
+        </button>
+      )}
+      {more && onMark && (
+        <button type="button" onMouseDown={(event) => event.preventDefault()} onClick={onMark}>
+          False claim <kbd aria-hidden>x</kbd>
         </button>
       )}
       {more && <CopyStepLink key={step} trialId={trialId} step={step} />}

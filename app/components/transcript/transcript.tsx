@@ -1,18 +1,22 @@
-import { type MouseEvent, type ReactNode, useRef, useState } from "react";
+import { type MouseEvent, type ReactNode, use, useRef, useState } from "react";
+import { quoteOf } from "~/domain/evidence-marks";
 import { plural } from "~/domain/format";
+import { plainTextOf } from "~/domain/transcript/rich-text";
 import type { FoundStep } from "~/services/transcript/find-steps";
 import type { TranscriptView } from "~/services/transcript/transcript-view";
 import { useProjectPath } from "../layout/project-path";
 import { useVisitor } from "../layout/visitor";
-import type { Focus } from "../review/focus";
+import { currentStepOf, type Focus } from "../review/focus";
+import { MarksContext } from "../review/marks-context";
 import { Notice } from "../ui/notice";
 import { Empty } from "../ui/panel";
 import { useKey } from "../ui/use-key";
+import { selectedIn, useSelectsAgentWords, WordPicker } from "./false-claims";
 import { FindBar } from "./find-bar";
 import { highlightsOf } from "./highlights";
 import { NotesOnStep } from "./notes-on-step";
 import { StepMap } from "./step-map";
-import { FoldRow, StepRow } from "./step-row";
+import { FoldRow, isAgentWords, StepRow } from "./step-row";
 import { TranscriptActions } from "./transcript-actions";
 import { useLines } from "./use-lines";
 import { useStepNotes } from "./use-step-notes";
@@ -48,10 +52,9 @@ export function Transcript({
   const { marks, opensAt } = transcript;
   const address = useProjectPath()(`/data/trials/${trialId}`);
   const mayNote = useVisitor().may("reviewer") && marks !== "";
-  const within = (step: number): number => Math.max(Math.min(step, marks.length - 1), 0);
-  const current = within(focus.step ?? opensAt);
+  const current = currentStepOf(focus, transcript) ?? 0;
   const steps = useSteps(address, transcript.steps);
-  const stepNotes = useStepNotes(address, transcript);
+  const stepNotes = useStepNotes(trialId, transcript);
   const lines = useLines(
     marks,
     focus,
@@ -60,12 +63,22 @@ export function Transcript({
   const { scroller, rows } = useStepWindow(marks, lines, steps, current, focus);
   /** Undefined while find is closed. */
   const [query, setQuery] = useState<string>();
+  const [noting, setNoting] = useState(false);
+  const own = use(MarksContext);
+  const selectsAgentWords = useSelectsAgentWords(scroller);
+  /** The message from which false words are being picked. */
+  const [picking, setPicking] = useState<{ step: number; text: string; proposed?: string }>();
   const findField = useRef<HTMLInputElement>(null);
 
   const goTo = (step: number): void => {
-    if (marks !== "") onFocus({ step: within(step), claim: null });
+    if (marks !== "") onFocus({ step: currentStepOf({ step, claim: null }, transcript), claim: null });
   };
-  const takeKeysBack = (): void => scroller.current?.focus({ preventScroll: true });
+
+  function takeKeysBack(): void {
+    setNoting(false);
+    setPicking(undefined);
+    scroller.current?.focus({ preventScroll: true });
+  }
 
   function openFind(): void {
     setQuery(query ?? "");
@@ -79,12 +92,36 @@ export function Transcript({
   }
 
   function beginNote(): void {
-    const selection = getSelection();
-    const selectedStep = selection?.isCollapsed
-      ? undefined
-      : stepAround(selection?.anchorNode?.parentElement, scroller.current);
-    stepNotes.begin(selectedStep ?? current, selectedStep === undefined ? "" : String(selection));
-    goTo(selectedStep ?? current);
+    const { step = stepNotes.draft?.note ? stepNotes.draft.step : current, words = "" } =
+      selectedIn(scroller.current) ?? {};
+    stepNotes.begin(step, words);
+    setNoting(true);
+    goTo(step);
+  }
+
+  function markFalse(step: number, words: string): void {
+    own.toggle?.({ kind: "false-claim", step, quote: quoteOf(words) });
+    getSelection()?.removeAllRanges();
+    takeKeysBack();
+  }
+
+  function beginMark(): void {
+    const selected = selectedIn(scroller.current);
+    if (selected?.byAgent) return markFalse(selected.step, selected.words);
+    // On any other step, the agent's closing message is the likeliest to be meant.
+    const step = [current, opensAt].map(steps.shown).find((each) => each && isAgentWords(each))?.index;
+    if (step === undefined) return;
+    const said = scroller.current?.querySelector<HTMLElement>(`[data-step="${step}"] [data-agent-words]`);
+    const proposed = [...(said?.querySelectorAll("[data-mark=chosen-claim]") ?? [])]
+      .map((part) => part.textContent)
+      .join("");
+    const { message, line = "" } = steps.shown(step) ?? {};
+    setPicking({
+      step,
+      text: said?.innerText ?? (message ? plainTextOf(message) : line),
+      proposed: proposed || undefined,
+    });
+    onFocus({ step, claim: step === focus.step ? focus.claim : null });
   }
 
   function goToNotable(direction: 1 | -1): void {
@@ -102,10 +139,15 @@ export function Transcript({
   function onClick({ target }: MouseEvent, step: number): void {
     const claim = (target as Element).closest<HTMLElement>("[data-claim]")?.dataset.claim;
     if (claim !== undefined) onFocus({ step, claim: Number(claim) });
-    else if (step !== focus.step && !(target as Element).closest("form")) goTo(step);
+    else if (step !== focus.step && !(target as Element).closest("[data-editing]")) goTo(step);
   }
 
-  const marked = { chosen: focus.claim, quotes: [...stepNotes.notes, stepNotes.draft], query };
+  const marked = {
+    chosen: focus.claim,
+    quotes: [...stepNotes.notes, stepNotes.draft],
+    own: own.marks,
+    query,
+  };
 
   const keys = { enabled: takesKeys };
   useKey("j", () => goTo(current + 1), { ...keys, repeats: true });
@@ -117,12 +159,14 @@ export function Transcript({
   useKey("/", openFind, keys);
   useKey("n", beginNote, { enabled: takesKeys && mayNote });
 
+  useKey("x", beginMark, { enabled: own.toggle !== undefined });
+
   const items = rows.getVirtualItems();
   const [currentPlace, closingPlace] = [lines.placeOf(current), lines.placeOf(opensAt)];
   const { startIndex = closingPlace, endIndex = closingPlace } = rows.range ?? {};
   const isClosingAway =
     steps.shown(opensAt)?.closing && (closingPlace < startIndex || closingPlace > endIndex);
-  const fault = steps.fault ?? stepNotes.fault;
+  const leftDraft = stepNotes.draft?.note && stepNotes.draft.step !== current ? stepNotes.draft : undefined;
   return (
     <section aria-label={name ?? "Conversation"} className="panel relative flex min-h-48 flex-1 flex-col">
       <div className="panel-head shrink-0 gap-x-2 text-xs text-muted">
@@ -151,6 +195,7 @@ export function Transcript({
               enlarged={enlarged}
               onFind={openFind}
               onNote={mayNote ? beginNote : undefined}
+              onMark={own.toggle && beginMark}
               onRaw={() => {
                 steps.toggleRaw(current);
                 goTo(current);
@@ -175,19 +220,26 @@ export function Transcript({
           <StepMap marks={marks} current={current} onPick={goTo} />
         </div>
       )}
-      {fault !== undefined && (
+      {steps.fault !== undefined && (
         <Notice
           tone="error"
           action={
-            steps.fault && (
-              <button type="button" className="button" onClick={steps.retry}>
-                Try again
-              </button>
-            )
+            <button type="button" className="button" onClick={steps.retry}>
+              Try again
+            </button>
           }
         >
-          {fault}
+          {steps.fault}
         </Notice>
+      )}
+      {leftDraft && (
+        <button
+          type="button"
+          className="truncate border-b bg-warn-soft px-3.5 py-1 text-left text-xs"
+          onClick={beginNote}
+        >
+          Your note on step {leftDraft.step} is not saved yet: <bdi>{leftDraft.note}</bdi>
+        </button>
       )}
       {marks === "" && <Empty>This trial has no steps. It stopped before any were logged.</Empty>}
       <div
@@ -233,7 +285,19 @@ export function Transcript({
                     current={index === current}
                     highlights={highlightsOf(step, marked)}
                   >
-                    <NotesOnStep step={index} stepNotes={stepNotes} onDone={takeKeysBack} />
+                    <NotesOnStep
+                      step={index}
+                      stepNotes={stepNotes}
+                      takesFocus={noting}
+                      onDone={takeKeysBack}
+                    />
+                    {picking?.step === index && (
+                      <WordPicker
+                        {...picking}
+                        onPick={(words) => markFalse(index, words)}
+                        onClose={takeKeysBack}
+                      />
+                    )}
                   </StepRow>
                 ) : (
                   <p className="py-1.5 pl-3.5 text-[11px] text-muted" style={{ height: size }}>
@@ -245,6 +309,16 @@ export function Transcript({
           })}
         </ol>
       </div>
+      {selectsAgentWords && own.toggle && (
+        <button
+          type="button"
+          className="button absolute bottom-3 left-3 z-10 min-h-7 rounded-full text-xs shadow-md"
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={beginMark}
+        >
+          Mark as a false claim <kbd aria-hidden>x</kbd>
+        </button>
+      )}
       {isClosingAway && (
         <button
           type="button"
@@ -256,9 +330,4 @@ export function Transcript({
       )}
     </section>
   );
-}
-
-function stepAround(element: Element | null | undefined, scroller: Element | null): number | undefined {
-  const row = element?.closest<HTMLElement>("[data-step]");
-  return row && scroller?.contains(row) ? Number(row.dataset.step) : undefined;
 }

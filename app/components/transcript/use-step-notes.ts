@@ -1,58 +1,74 @@
-import { useReducer, useState } from "react";
-import { messageOf } from "~/domain/refusal";
+import { useEffect, useReducer } from "react";
 import type { NewStepNote, StepNote } from "~/services/transcript/step-notes";
 import type { TranscriptView } from "~/services/transcript/transcript-view";
-import { fetchJson } from "../ui/fetch-json";
+import { useProjectPath } from "../layout/project-path";
+import { useVisitor } from "../layout/visitor";
+import { randomKey } from "../saving/kept";
+import { post, useOutbox, whenSent } from "../saving/outbox";
+import { useDraft } from "../saving/use-draft";
+
+export type NoteDraft = Omit<NewStepNote, "key">;
+
+type NoteEdit = ({ intent: "add" } & NewStepNote) | { intent: "withdraw"; noteId: number };
 
 export interface StepNotes {
-  notes: StepNote[];
-  draft: NewStepNote | undefined;
-  setDraft: (draft: NewStepNote | undefined) => void;
+  /** One that is still on its way has no id. */
+  notes: (Omit<StepNote, "id" | "at"> & { id?: number })[];
+  draft: NoteDraft | undefined;
+  setDraft: (draft: NoteDraft | undefined) => void;
   begin: (step: number, quote: string) => void;
-  save: () => Promise<boolean>;
-  withdraw: (noteId: number) => Promise<boolean>;
-  fault: string | undefined;
+  save: () => void;
+  withdraw: (noteId: number) => void;
 }
 
-// The review screen keeps a trial's view while the reviewer moves on and comes back, so edits must outlive this hook.
-const edits = new WeakMap<TranscriptView, { notes: StepNote[]; draft?: NewStepNote | undefined }>();
+// The review screen keeps a trial's view while the reviewer moves on and comes back, so answers must outlive this hook.
+const answered = new WeakMap<TranscriptView, StepNote[]>();
 
-export function useStepNotes(address: string, view: TranscriptView): StepNotes {
+export function useStepNotes(trialId: number, view: TranscriptView): StepNotes {
+  const url = useProjectPath()(`/data/trials/${trialId}/notes`);
+  const { person } = useVisitor();
   const [, changed] = useReducer((count: number) => count + 1, 0);
-  const [fault, setFault] = useState<string>();
-  const latest = (): Pick<StepNotes, "notes" | "draft"> => ({
-    notes: view.notes,
-    draft: undefined,
-    ...edits.get(view),
+  const [draft, setDraft] = useDraft<NoteDraft>(`trial ${trialId} note`);
+  const unsent = useOutbox<NoteEdit>(url);
+  useEffect(() => {
+    for (const entry of unsent)
+      whenSent(entry, (notes: StepNote[]) => {
+        answered.set(view, notes);
+        changed();
+      });
   });
-  const { notes, draft } = latest();
 
-  function edit(change: Partial<Pick<StepNotes, "notes" | "draft">>): void {
-    edits.set(view, { ...latest(), ...change });
-    setFault(undefined);
-    changed();
+  function send(key: string, body: NoteEdit, title: string, note: string): void {
+    post({ key, author: person.id, url, body, kind: "note", title, subject: key, mine: { note } });
   }
 
-  async function send(body: object, after: { draft?: undefined }): Promise<boolean> {
-    try {
-      edit({ notes: await fetchJson<StepNote[]>(`${address}/notes`, body), ...after });
-      return true;
-    } catch (error) {
-      setFault(`Your change to the notes was not saved. ${messageOf(error)}`);
-      return false;
-    }
-  }
-
+  const edits = unsent.map(({ body }) => body);
+  const stored = answered.get(view) ?? view.notes;
   return {
-    notes,
+    notes: [
+      ...stored.filter(({ id }) => !edits.some((edit) => edit.intent === "withdraw" && edit.noteId === id)),
+      ...edits.flatMap((edit) => (edit.intent === "add" ? { ...edit, author: person.name, mine: true } : [])),
+    ],
     draft,
-    fault,
-    setDraft: (next) => edit({ draft: next }),
-    begin(step, quote) {
-      const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-      edit({ draft: { key, step, quote: quote.trim().slice(0, 500), note: draft?.note ?? "" } });
+    setDraft,
+    begin: (step, quote) =>
+      setDraft({
+        step,
+        quote: quote.trim().slice(0, 500) || (draft?.step === step ? draft.quote : ""),
+        note: draft?.note ?? "",
+      }),
+    save() {
+      if (!draft?.note.trim()) return;
+      const key = randomKey();
+      send(key, { intent: "add", key, ...draft }, `Note on step ${draft.step}`, draft.note);
+      setDraft(undefined);
     },
-    save: () => send({ intent: "add", ...draft }, { draft: undefined }),
-    withdraw: (noteId) => send({ intent: "withdraw", noteId }, {}),
+    withdraw: (noteId) =>
+      send(
+        randomKey(),
+        { intent: "withdraw", noteId },
+        "Removing a note",
+        stored.find(({ id }) => id === noteId)?.note ?? "",
+      ),
   };
 }

@@ -76,9 +76,10 @@ export function useStepWindow(
       return;
     }
     const mark =
-      row.querySelector("form, [data-raw]") ??
+      row.querySelector("[data-editing], [data-raw]") ??
       row.querySelector("[data-mark=found]") ??
-      row.querySelector("[data-mark=chosen-claim]");
+      row.querySelector("[data-mark=chosen-claim]") ??
+      row.querySelector("[role=note]");
     view.scrollTop += distanceIntoView(view, row, mark);
   });
   const [shown, whole, open] = [steps.shown(current), steps.whole(current), steps.isOpen(current)];

@@ -25,7 +25,7 @@ export const RICH_TAGS = [
 ] as const;
 export type RichTag = (typeof RICH_TAGS)[number];
 
-export type MarkKind = "claim" | "chosen-claim" | "quote" | "found";
+export type MarkKind = "claim" | "chosen-claim" | "quote" | "false-claim" | "found";
 
 export interface RichElement {
   tag: RichTag | "mark";

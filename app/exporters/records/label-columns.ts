@@ -13,8 +13,14 @@ export const LABEL_COLUMNS = [
   "rubricVersion",
   "source",
   "at",
+  "marks",
 ] as const;
 
 export function labelCells(label: LabelRecord | undefined): Cell[] {
-  return LABEL_COLUMNS.map((column) => (column === "modes" ? label?.modes.join("|") : label?.[column]));
+  const cells = label && {
+    ...label,
+    modes: label.modes.join("|"),
+    marks: label.marks && JSON.stringify(label.marks),
+  };
+  return LABEL_COLUMNS.map((column) => cells?.[column]);
 }

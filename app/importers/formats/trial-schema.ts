@@ -4,6 +4,7 @@ import { checkSchema } from "~/domain/evidence/check";
 import { rulesSchema } from "~/domain/evidence/rules";
 import type { Json } from "~/domain/json";
 import { CAUSES, LABEL_SOURCES, LABEL_VALUES } from "~/domain/label";
+import { marksSchema } from "~/domain/label-submission";
 import { purgedFiguresSchema } from "~/domain/purged-schema";
 import { scheduleSchema } from "~/domain/schedule";
 import { STATUSES, SUITES } from "~/domain/trial";
@@ -70,6 +71,9 @@ const label = z.object({
   ...decision,
   modes: z.array(z.string()).default([]),
   step: z.int().nonnegative().nullable().default(null),
+  marks: marksSchema
+    .optional()
+    .describe("Words marked as a false claim, and marks that the reviewer rejected"),
   blind: z.boolean().default(false),
   blindVerdict: z.enum(LABEL_VALUES).nullable().default(null),
   sawGoal: z.boolean().default(false),

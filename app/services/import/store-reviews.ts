@@ -107,5 +107,8 @@ function historyOf(
     seconds: null,
   });
   if (blind || blindVerdict === null) return [given(blind)];
-  return [{ ...given(true), verdict: blindVerdict, note: "", modes: undefined, step: null }, given(false)];
+  return [
+    { ...given(true), verdict: blindVerdict, note: "", modes: undefined, step: null, marks: undefined },
+    given(false),
+  ];
 }

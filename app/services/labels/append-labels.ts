@@ -1,6 +1,7 @@
 // The one way in for a label or a resolution, whether it comes from the page, a sheet or an export.
 import { and, eq, inArray } from "drizzle-orm";
 import { difference } from "es-toolkit";
+import type { EvidenceMark } from "~/domain/evidence-marks";
 import { place, standingLabels } from "~/domain/final-label";
 import { trialIdsOf } from "~/domain/ids";
 import { Refusal } from "~/domain/refusal";
@@ -15,7 +16,8 @@ import { readingKey } from "../trials/modes";
 import { derive } from "./derive";
 import { restoreTags, setTags } from "./tags";
 
-export interface NewLabel extends Omit<StoredLabel, "id" | "questionId" | "blind" | "sawGoal"> {
+export interface NewLabel extends Omit<StoredLabel, "id" | "questionId" | "blind" | "sawGoal" | "marks"> {
+  marks?: EvidenceMark[];
   /** Absent leaves the reviewer's tags on the trial as they are. */
   modes?: string[];
   /** For an undo: the keys of the only labels that it may take back or replace. */
@@ -113,9 +115,14 @@ function placed(label: NewLabel & { id: number }, history: TrialHistory, shownAt
   const askedAt = assigned.find((each) => each.roundId === roundId)?.id ?? 0;
   const earlier = standingLabels(theirs).findLast(({ id }) => id < askedAt);
   const kept = label.note === "" &&
-    earlier?.verdict === verdict && { note: earlier.note, step: label.step ?? earlier.step };
+    earlier?.verdict === verdict && {
+      note: earlier.note,
+      step: label.step ?? earlier.step,
+      marks: label.marks ?? earlier.marks,
+    };
   return {
     ...label,
+    marks: label.marks ?? null,
     ...kept,
     questionId: 0,
     roundId,

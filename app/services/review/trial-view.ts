@@ -71,7 +71,15 @@ export async function trialView(scope: Scope, trialId: number, { answers = true 
     goalHidden,
     evidence: evidenceView(opened),
     transcript: await transcriptView(scope, opened),
-    mine: mine ? { verdict: mine.verdict, note: mine.note, modes: mine.modes, step: mine.step } : null,
+    mine: mine
+      ? {
+          verdict: mine.verdict,
+          note: mine.note,
+          modes: mine.modes,
+          step: mine.step,
+          marks: mine.marks ?? [],
+        }
+      : null,
     answers: opened.showsAnswers
       ? {
           verdicts: (await visibleVerdicts(scope, [row.id])).get(row.id) ?? [],

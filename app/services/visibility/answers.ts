@@ -40,6 +40,7 @@ const LABEL_COLUMNS = {
   verdict: labels.verdict,
   note: labels.note,
   step: labels.step,
+  marks: labels.marks,
   blind: labels.blind,
   sawGoal: labels.sawGoal,
   rubricVersion: labels.rubricVersion,
@@ -141,7 +142,19 @@ export function labelRecord(
   const { verdict, note, step, rubricVersion, source } = label;
   if (!verdict) throw new Error("An undo is no label");
   const at = new Date(label.at).toISOString();
-  return { reviewer, verdict, note, modes, step, ...blindnessOf(label, blind), rubricVersion, source, at };
+  const marks = label.marks?.length ? { marks: label.marks } : {};
+  return {
+    reviewer,
+    verdict,
+    note,
+    modes,
+    step,
+    ...marks,
+    ...blindnessOf(label, blind),
+    rubricVersion,
+    source,
+    at,
+  };
 }
 
 export function resolutionRecord(resolution: StoredResolution, reviewer: string): ResolutionRecord {
