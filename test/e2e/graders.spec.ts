@@ -52,6 +52,7 @@ test("an owner finds a grader's misses, replaces it, and downloads the labels", 
   await page.getByLabel("Scores that pass").selectOption("lower");
   await page.getByRole("button", { name: "Import verdicts" }).click();
   await expect(page.getByText("risk v1: 1 pass, 1 fail")).toContainText("row 4");
+  await expect(page.getByLabel("Grader’s name")).toHaveValue("risk");
   await expectAccessible(page);
 
   await page.keyboard.press("Escape");

@@ -64,10 +64,10 @@ test("a spreadsheet is mapped with a preview, and next week's needs no mapping",
   await expect(page.getByRole("link", { name: "week-2" })).toBeVisible();
   await expectAccessible(page);
 
+  await page.getByText("Saved mappings").click();
   const downloading = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download", exact: true }).click();
   const [mapping, next] = [await (await downloading).path(), join(app.dataDir, "week-3.csv")];
-  await page.getByText("Saved mappings").click();
   await page.getByRole("button", { name: "Forget" }).click();
   await expect(page.getByText("Saved mappings")).toBeHidden();
   writeFileSync(next, sheet(9));

@@ -57,17 +57,16 @@ test("a file that is mended after it was chosen is asked for again, and then goe
       /Added 1 label to week; 1 was there/,
     ],
     ["settings/cards", "Import cards", "task,done\nt0,Paid\nt99,Sent\n", /1 card changed, 1 unchanged/],
-    ["graders", "Import verdicts", "task,verdict\nt0,pass\nt99,fail\n", /1 pass, 1 fail/],
   ] as const;
   for (const [path, button, text, mended] of forms) {
     const file = join(app.dataDir, `${button}.csv`);
     writeFileSync(file, text);
     utimesSync(file, 1e9, 1e9);
     await visit(page, `/p/default/${path}`);
-    if (path === "graders") await page.getByLabel("Grader’s name").fill("judge");
+    if (path === "settings/cards") await press(page, "Import a spreadsheet");
     await page.locator("input[type=file]").setInputFiles(file);
     await press(page, button);
-    await expect(page.getByText(/Added 1 label|1 card changed|1 pass/)).toBeVisible();
+    await expect(page.getByText(/Added 1 label|1 card changed/)).toBeVisible();
 
     writeFileSync(file, text.replace("t99", "t1"));
     const chooser = page.waitForEvent("filechooser");

@@ -1,11 +1,11 @@
 import { type ReactNode, useId } from "react";
 import { reviewPath } from "~/domain/addresses";
-import { day } from "~/domain/format";
 import { cardFields } from "~/domain/card-fields";
 import type { CardDetail } from "~/services/cards/cards";
 import { useFetched } from "../evidence/use-fetched";
 import { useProjectPath } from "../layout/project-path";
 import { SaveForm } from "../saving/save-form";
+import { Day } from "../ui/day";
 import { Field, InputField, SubmitButton } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { PageLink } from "../ui/page-link";
@@ -120,9 +120,13 @@ function Versions({ versions }: Pick<CardDetail, "versions">): ReactNode {
         {versions.map(({ version, done, author, at }) => (
           <li key={version}>
             <p className="text-xs text-muted">
-              {version === 0
-                ? "As imported"
-                : `Version ${version}, ${author ?? "from the command line"}, ${day(at)}`}
+              {version === 0 ? (
+                "As imported"
+              ) : (
+                <>
+                  Version {version}, {author ?? "from the command line"}, <Day at={at} />
+                </>
+              )}
             </p>
             <p dir="auto" className="wrap-anywhere">
               {done || "None"}

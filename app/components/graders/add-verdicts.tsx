@@ -33,6 +33,8 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
           label="Grader’s name"
           hint="Changed verdicts under one name make a new version."
           name="grader"
+          // A mended file goes in under the same name.
+          defaultValue={stored && "columns" in stored ? stored.grader : ""}
           required
         />
         <InputField
