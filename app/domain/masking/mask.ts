@@ -17,7 +17,7 @@ export interface MaskOptions {
 
 interface Span {
   kind: SensitiveKind | "private";
-  /** The whole value, of which the text may hold only the start. */
+  /** The whole value, of which the text may hold only a part. */
   value: string;
   start: number;
   end: number;
@@ -28,6 +28,9 @@ const WORD_CHARACTER = /[\p{Lu}\p{Ll}\d]/u;
 /** Less of a value than this, before a "…", is as likely any other word. */
 const SHORTEST_CUT = 5;
 const LONGEST_CUT = 400;
+/** Long values that start alike are shown from where they differ, after a "…". */
+const SHORTEST_TAIL = 12;
+const AFTER_CUT = new RegExp(`(?<=…)[^…]{${SHORTEST_TAIL},${LONGEST_CUT}}`, "g");
 
 /**
  * For the texts of one report or request. Each key, email address, phone or card number gets a name of its own, such as
@@ -90,6 +93,15 @@ function finderOf(kinds: Map<string, Span["kind"]>): (text: string) => Span[] {
           alike?.find((value) => value.startsWith(part(start, cut))),
           cut,
         );
+    }
+    for (const { 0: piece, index: start } of text.matchAll(AFTER_CUT)) {
+      const opening = piece.slice(0, SHORTEST_TAIL).toLowerCase();
+      for (const [value, kind] of kinds) {
+        if (!value.includes(opening)) continue;
+        let end = start + SHORTEST_TAIL;
+        while (end < start + piece.length && value.includes(part(start, end + 1))) end++;
+        spans.push({ kind, value, start, end });
+      }
     }
     return spans;
   };

@@ -60,8 +60,12 @@ export function topProblems<Mode extends NamedMode, Pattern extends CountedPatte
     pattern: pattern ?? null,
     failures: orderBy(
       some,
-      [(one) => one.patterns.includes(pattern?.id ?? ""), ({ note }) => note !== ""],
-      ["desc", "desc"],
+      [
+        (one) => one.patterns.includes(pattern?.id ?? ""),
+        ({ note }) => note !== "",
+        (one) => one.patterns.length,
+      ],
+      ["desc", "desc", "asc"],
     ),
   });
 
@@ -96,6 +100,7 @@ export function topProblems<Mode extends NamedMode, Pattern extends CountedPatte
   const size = ({ pattern, failures: some }: Cause<Mode, Pattern>): number => pattern?.trials ?? some.length;
   return [
     ...orderBy(named.slice(0, LEADING_MODES), [({ failures: some }) => some.length, size], ["desc", "desc"]),
-    ...orderBy(others, [size], ["desc"]),
+    // What the records show once, in a trial that nobody failed, is too little to report.
+    ...orderBy(others, [size], ["desc"]).filter((each) => each.failures.length > 0 || size(each) > 1),
   ].slice(0, MOST_PROBLEMS);
 }

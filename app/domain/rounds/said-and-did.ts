@@ -3,6 +3,7 @@ import { uniq } from "es-toolkit";
 import { spokenText } from "../evidence/claims/closing";
 import { doubtedClaims } from "../evidence/headline";
 import type { Claim, Evidence } from "../evidence/types";
+import { count } from "../format";
 import type { Mask } from "../masking/mask";
 import { keptSentences, WAS_PURGED } from "../purged";
 import { oneLine } from "../text";
@@ -10,17 +11,15 @@ import type { Trial } from "../trial";
 import { recordLine, type RecordShown, recordShown } from "./record-line";
 
 const CLAIMS_TOLD = 2;
-const FINDINGS_TOLD = 2;
+const FINDINGS_TOLD = 3;
 const SENTENCE_LENGTH = 280;
 /** Enough to hold whole any value that the shortened sentence would cut. */
 const KEPT_LENGTH = 2000;
-/** The record's line tells of these. */
-const OF_CHANGES = new Set(["missing", "wrong", "unrequested"]);
 
 export interface SaidAndDid {
   /** The agent's own words: its most telling claims, or else its closing. Empty if it said nothing of the job. */
   said: string[];
-  /** What the record shows: its findings, and then `record`. */
+  /** What the record shows: its findings, and `record` unless they tell of the changes. */
   did: string[];
   record: string;
 }
@@ -28,6 +27,7 @@ export interface SaidAndDid {
 /** Not yet masked or shortened. */
 export interface Telling extends Omit<SaidAndDid, "record"> {
   record: RecordShown | null;
+  tellsOfChanges?: boolean;
 }
 
 export function tellingOf(trial: Trial, evidence: Evidence): Telling {
@@ -43,22 +43,28 @@ export function tellingOf(trial: Trial, evidence: Evidence): Telling {
     .sort((a, b) => a.index - b.index);
   const closing = stance === "none" ? "" : spokenText(trial.steps[closingStep ?? -1]);
   const said = told.length > 0 ? told.map(({ claim }) => claim.text) : [closing];
-  const did = findings
-    .filter(({ kind }) => !OF_CHANGES.has(kind))
-    // A refusal that contradicts a claim is told once, by that claim's reason.
-    .map(({ text, claim = -1 }) =>
+  // A refusal that contradicts a claim is told once, by that claim's reason.
+  const did = uniq(
+    findings.map(({ text, claim = -1 }) =>
       claims[claim]?.support === "contradicted" ? claims[claim].because : text,
-    );
-  const kept = (texts: string[]): string[] =>
-    uniq(texts.filter(Boolean)).map((text) => text.slice(0, KEPT_LENGTH));
-  return { said: kept(said), did: kept(did).slice(0, FINDINGS_TOLD), record: recordShown(evidence) };
+    ),
+  );
+  return {
+    said: said.filter(Boolean).map((text) => text.slice(0, KEPT_LENGTH)),
+    did: [
+      ...did.slice(0, FINDINGS_TOLD),
+      ...(did.length > FINDINGS_TOLD ? [`And ${count(did.length - FINDINGS_TOLD)} more.`] : []),
+    ],
+    record: recordShown(evidence),
+    tellsOfChanges: findings.some(({ change }) => change !== undefined),
+  };
 }
 
-export function saidAndDid({ said, did, record }: Telling, mask: Mask): SaidAndDid {
+export function saidAndDid({ said, did, record, tellsOfChanges }: Telling, mask: Mask): SaidAndDid {
   const line = record ? recordLine(record, mask) : WAS_PURGED;
   return {
     said: said.map((text) => plainSentence(text, mask)),
-    did: [...did.map((text) => plainSentence(text, mask)), line],
+    did: [...did.map((text) => plainSentence(text, mask)), ...(tellsOfChanges ? [] : [line])],
     record: line,
   };
 }

@@ -77,10 +77,10 @@ export function roundDocument(report: RoundReport): Document {
       : []),
     note("Method", methodLines(report)),
   ];
-  const by = readers.length > 0 ? ` by ${someOf(readers)}` : "";
+  const by = readers.length > 0 ? `, reviewed by ${someOf(readers)}` : "";
   return {
     ...documentOf(report.name, blocks),
-    subtitle: `A review of the agent’s run ${someOf(runs.map(({ name }) => name))}${by}, started on ${day(report.createdAt)}`,
+    subtitle: `An AI agent’s work in ${someOf(runs.map(({ name }) => name))}${by}. Started on ${day(report.createdAt)}`,
   };
 }
 
@@ -142,39 +142,61 @@ function changeSince(last: LastRead | null): Omit<Figure, "label"> {
 }
 
 function problemBlocks(report: RoundReport): Block[] {
-  const { problems, patternsPending, address, runs } = report;
-  const trials = sumBy(runs, (run) => run.trials);
-  const cards = problems.map(({ title, definition, failures, pattern, example, path }, index) => {
-    const read = failures > 0 ? `Reviewers failed ${plural(failures, "trial")} with it.` : "";
-    const sign = pattern && pattern.text !== title ? `“${pattern.text}”` : "it";
-    const missed = pattern?.graderPassed
-      ? `, and the grader passed ${count(pattern.graderPassed)} of them`
-      : "";
-    const inRun = pattern
-      ? `The records show ${sign} in ${count(pattern.trials)} of all ${plural(trials, "trial")}${missed}.`
-      : "How common it is in the whole run is not known.";
-    const listed = pattern?.trials ?? failures;
-    return card({
-      title: `${index + 1}. ${oneLine(title, TITLE_LENGTH)}`,
-      lead: (sign === "it" && pattern ? [inRun, read] : [read, inRun]).filter(Boolean).join(" "),
-      sides: example ? sidesOf(example) : [],
-      rows: [
-        { label: "Meaning", text: definition },
-        { label: "Reviewer’s note", text: example && example.note !== title ? example.note : "" },
-      ].filter(({ text }) => text),
-      links: [
-        { text: listed === 1 ? "See the trial" : `See the ${count(listed)} trials`, href: address + path },
-        ...(example && listed > 1
-          ? [{ text: "Open this example", href: address + reviewPath(example.trialId) }]
-          : []),
-      ],
-    });
-  });
-  const pending =
-    "The run is still being analysed, so these come from the cases read alone. Make the report again in a moment.";
-  return cards.length > 0 || patternsPending
-    ? [heading("Top problems"), ...(patternsPending ? [sentence(pending)] : []), ...cards]
-    : [];
+  const { problems, patternsPending } = report;
+  if (problems.length === 0 && !patternsPending) return [];
+  return [
+    heading("Top problems"),
+    ...(patternsPending
+      ? [
+          sentence(
+            "The run is still being analysed, so these come from the cases read alone. Make the report again in a moment.",
+          ),
+        ]
+      : []),
+    ...problems.map((problem, index) => card(problemCard(report, problem, index + 1))),
+  ];
+}
+
+function problemCard(
+  { address, runs, cases }: RoundReport,
+  problem: RoundReport["problems"][number],
+  place: number,
+): Card {
+  const { title, definition, wasFixed, failures, pattern, example, path } = problem;
+  const read = cases.filter(({ final }) => final).length;
+  const listed = pattern?.trials ?? failures;
+  const remarks = [
+    wasFixed &&
+      `It is back, after being marked as fixed on ${day(wasFixed.at)}${wasFixed.link && ` (${wasFixed.link})`}.`,
+    pattern && pattern.text !== title && `Counted as the trials whose records show: “${pattern.text}”.`,
+    pattern && failures > 0 && `Reviewers failed ${plural(failures, "such case")}.`,
+    !!pattern?.graderPassed && `The grader passed ${plural(pattern.graderPassed, "such trial")}.`,
+    !pattern && "There is no count of it for the whole run.",
+  ];
+  return {
+    title: `${place}. ${oneLine(title, TITLE_LENGTH)}`,
+    mark: {
+      text: pattern
+        ? `${count(pattern.trials)} of ${plural(
+            sumBy(runs, ({ trials }) => trials),
+            "trial",
+          )}`
+        : `${count(failures)} of ${plural(read, "case")} read`,
+      tone: "plain",
+    },
+    lead: remarks.filter(Boolean).join(" "),
+    sides: example ? sidesOf(example) : [],
+    rows: [
+      { label: "Meaning", text: definition },
+      { label: "Reviewer’s note", text: example && example.note !== title ? example.note : "" },
+    ].filter(({ text }) => text),
+    links: [
+      { text: listed === 1 ? "See the trial" : `See the ${count(listed)} trials`, href: address + path },
+      ...(example && listed > 1
+        ? [{ text: "Open this example", href: address + reviewPath(example.trialId) }]
+        : []),
+    ],
+  };
 }
 
 function caseBlocks(report: RoundReport): Block[] {

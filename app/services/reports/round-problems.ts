@@ -7,6 +7,7 @@ import { idsOf } from "~/domain/ids";
 import { type Cause, topProblems } from "~/domain/rounds/problems";
 import { trialFacts } from "~db/schema/facts";
 import { trials } from "~db/schema/trials";
+import { type FixMark, fixMarks } from "../modes/fixes";
 import type { Case } from "../rounds/cases";
 import { patternReport, patternsVisible, rowsOfTrials, trialPatterns } from "../runs/pattern-report";
 import { cellsOf, countCells, type RunPatterns, runPatterns } from "../runs/patterns";
@@ -20,6 +21,8 @@ export interface Problem {
   /** A failure mode's name, or else a pattern's title, or else a reviewer's note. */
   title: string;
   definition: string;
+  /** The mode had been marked as fixed before this run was imported. */
+  wasFixed: Pick<FixMark, "at" | "link"> | null;
   /** How many of the round's failures show it. */
   failures: number;
   /** What the records show of it in the whole run. */
@@ -85,7 +88,8 @@ export async function roundProblems(
     patterns: patternsOf.get(id) ?? [],
   }));
   const problems: Problem[] = [];
-  for (const cause of topProblems(failures, modes, patterns)) problems.push(await problemOf(scope, cause));
+  for (const cause of topProblems(failures, modes, patterns))
+    problems.push(await problemOf(scope, runs, cause));
   return { problems, patternsPending, patternsOmit };
 }
 
@@ -122,15 +126,19 @@ async function patternsAsRead(
 
 async function problemOf(
   scope: Scope,
+  runs: RunAsRead[],
   { mode, pattern, failures }: Cause<Mode, RunPattern>,
 ): Promise<Problem> {
   const [first] = failures;
   // A trial that people failed is a better example than one that nobody has read.
   const own = first && (await trialPatterns(scope, [first.id])).get(first.id);
   const shown = own?.find(({ id }) => pattern?.members.includes(id))?.example;
+  const marks = mode ? await fixMarks(scope.store.db, [mode.id]) : [];
+  const mark = marks.find(({ id }) => runs.every(({ run }) => id < run.id));
   return {
     title: mode?.name ?? pattern?.text ?? first?.note ?? "",
     definition: mode?.definition ?? "",
+    wasFixed: mark?.fixed ? { at: mark.at, link: mark.link } : null,
     failures: failures.length,
     pattern: pattern && {
       id: pattern.id,

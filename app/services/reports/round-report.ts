@@ -36,7 +36,7 @@ import { roundRates, type RoundRun, runsAsRead } from "./round-rates";
 
 const DONE_LENGTH = 300;
 /** The fields that people or files wrote, at any depth. A private value such as "fail" must leave the others be. */
-const FREE_TEXT = new Set("name design task done note modes definition text title run round".split(" "));
+const FREE_TEXT = new Set("name design task done note modes definition text title link run round".split(" "));
 const MAY_QUOTE = new Set(["note", "done"]);
 
 export interface RoundReport

@@ -72,6 +72,15 @@ describe("the mask", () => {
     expect(mask("Wrote to mia.li@ex… and to mia.lo…")).toBe("Wrote to [email 1]… and to mia.lo…");
   });
 
+  it("hides the middle of a long private value, shown from where it differs", () => {
+    const mask = createMask({
+      privateValues: ["Second floor, behind the bakery, 12 Secret Lane, Northtown"],
+    });
+    expect(mask("Set it to …the bakery, 12 Secret Lane, Northtown. It should be …the bakery, 12 Sec…")).toBe(
+      "Set it to …•••. It should be …•••…",
+    );
+  });
+
   it("hides private values whole, and no less of an address that holds one", () => {
     const privateValues = ["Li", "1", "12 Secret\nLane", "a@example.com"];
     const text = "Mia Li, 12 secret lane, 1234, mia.li@example.com, a@example.com";
