@@ -28,7 +28,7 @@ article h3 { margin: 0; }
 .links { font-size: .87em; } .links a { margin-right: 1.25em; }
 .note p { margin: .3em 0; }
 @page { margin: 16mm; @bottom-right { content: counter(page) " of " counter(pages); font: 8pt system-ui, sans-serif; } }
-@media print { body { font-size: 10pt; max-width: none; margin: 0; padding: 0 1px; } h1 { margin-top: 0; } }`;
+@media print { body { font-size: 9pt; max-width: none; margin: 0; padding: 0 1px; } h1 { margin-top: 0; } }`;
 
 /** One file that loads nothing and runs nothing, so it can be mailed. */
 export function documentHtml({ title, subtitle, blocks }: Document): string {

@@ -1,4 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { readback } from "../support/cli";
 import { refundTrials, writeJsonl } from "../support/refund-trials";
 import { decide, expect, expectAccessible, test, visit } from "./app";
 
@@ -46,14 +49,31 @@ test("a weekly read goes from a dropped file to a shared report", async ({ app }
   await expect(page.getByRole("region", { name: "Headline figures" })).toContainText(
     /The grader agreed on\s*5 of 6\s*it passed 1 that people failed/,
   );
+  await page.getByLabel("Summary text").fill("Refunds are promised and not paid. Ask mia@example.org.");
+  await press(page, "Save the summary");
+  await expect(page.getByText(/Saved on .* by Reviewer A/)).toBeVisible();
   await expectAccessible(page);
 
   const saved = page.waitForEvent("download");
   await press(page, "Download the report", "link");
   const html = readFileSync(await (await saved).path(), "utf8");
-  expect(html.match(/no refund row/g)).toHaveLength(6);
+  expect(html.split("The cases read")[1].match(/no refund row/g)).toHaveLength(6);
   expect(html.match(/Fail: agreed/g)).toHaveLength(5);
   expect(html).not.toContain("Please refund");
+  expect(html).toContain("Refunds are promised and not paid. Ask [email 1].");
+  const unmasked = page.waitForEvent("download");
+  await press(page, "Download it unmasked", "link");
+  expect(readFileSync(await (await unmasked).path(), "utf8")).toContain("mia@example.org");
+
+  // The command waits for the run's patterns, which the server derives in the background.
+  const file = join(app.dataDir, "report.html");
+  const [{ name }] = app.cli("round", "list").rounds;
+  readback(app.dataDir, ["report", "round", name, "--out", file, "--public-url", app.server.url]);
+  await page.goto(pathToFileURL(file).href);
+  await expectAccessible(page);
+  await expect(page.getByRole("article").first()).toContainText(/10 of 20 trials.*I have refunded/s);
+  await press(page, "See the 10 trials", "link");
+  await expect(page.getByText("10 trials").first()).toBeVisible();
 });
 
 test("two reviewers label blind, disagree, and resolve by keyboard", async ({ app }) => {
@@ -193,4 +213,32 @@ test("an owner takes back a sheet, a round and a mistyped name", async ({ app })
   await confirm("Remove the round");
   await page.waitForURL("**/rounds");
   expect(app.cli("round", "list").rounds).toEqual([]);
+});
+
+test("a mode is marked as fixed, and Home says when it is back", async ({ app }) => {
+  const failIn = (run) => {
+    app.cli("import", writeJsonl(app.dataDir, `${run}.jsonl`, refundTrials(2)), "--run", run);
+    const sheet = join(app.dataDir, "labels.csv");
+    writeFileSync(sheet, "task,trial,reviewer,verdict,modes\nrefund-1001,0,Reviewer A,fail,Never paid\n");
+    app.cli("labels", "import", sheet, "--run", run);
+  };
+  failIn("v1");
+  const page = await app.open("Reviewer A", `/modes/${app.cli("report", "modes").counts[0].id}`);
+  await press(page, "Mark as fixed");
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Link to the fix").fill("ftp://example.com/fix");
+  await press(dialog, "Mark as fixed");
+  await expect(dialog.getByRole("alert")).toContainText("http or https address");
+  await dialog.getByLabel("Link to the fix").fill("https://example.com/pull/41");
+  await press(dialog, "Mark as fixed");
+  await expect(page.getByRole("link", { name: "example.com/pull/41" })).toBeVisible();
+
+  failIn("v2");
+  await visit(page, "/p/default");
+  await expect(page.getByText("is back in 1 trial of v2")).toBeVisible();
+  await expectAccessible(page);
+  await press(page, "See the mode", "link");
+  await press(page, "Not fixed after all");
+  await expect(page.getByRole("button", { name: "Mark as fixed", exact: true })).toBeVisible();
+  expect(app.cli("report", "modes").fixed).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { documentOf, heading, list, quote, sentence, table } from "~/exporters/document";
+import { card, documentOf, figures, heading, list, note, quote, sentence, table } from "~/exporters/document";
 import { renderDocument } from "~/services/documents";
 
 const everywhere = (text) =>
@@ -11,6 +11,17 @@ const everywhere = (text) =>
     quote(text),
     list([text]),
     table([text, "b"], [[text, "c"]]),
+    quote("a", text),
+    figures([{ label: text, value: text, meaning: text }]),
+    card({
+      title: text,
+      mark: { text, tone: "bad" },
+      lead: text,
+      sides: [{ label: text, lines: [text] }],
+      rows: [{ label: "a", text }],
+      links: [{ text, href: "https://example.com/p/a(b" }],
+    }),
+    note(text, [text]),
   ]);
 const tagsOf = (html) => html.match(/<[a-z][a-z0-9]*/g);
 const marks = [
@@ -52,6 +63,15 @@ test("a user's text adds no element to the HTML file", () => {
     plain,
   );
 });
+
+test.each(["html", "markdown", "text"] as const)(
+  "every part of a document is masked in %s, unless asked not to",
+  (format) => {
+    const document = everywhere("mia@example.org");
+    expect(renderDocument(document, format)).not.toContain("example.org");
+    expect(renderDocument(document, format, { mask: false })).toContain("mia@example.org");
+  },
+);
 
 test("the terminal gets aligned columns, and no empty table", () => {
   const document = documentOf("Run", [

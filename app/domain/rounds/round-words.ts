@@ -46,10 +46,14 @@ export function tallyOf(
   };
 }
 
-export function findingsSentence({ people, grader }: RoundTally): string {
-  if (!grader) return people;
+export function findingsSentence(tally: RoundTally): string {
+  return `${tally.people} ${graderSentence(tally)}`.trim();
+}
+
+export function graderSentence({ grader }: RoundTally): string {
+  if (!grader) return "";
   const { agreed, of, mistakes } = grader;
-  return `${people} The grader agreed on ${count(agreed)} of ${count(of)}${mistakes && `: ${mistakes}`}.`;
+  return `The grader agreed on ${count(agreed)} of ${count(of)}${mistakes && `: ${mistakes}`}.`;
 }
 
 export function hiddenSentence(owed: number): string {

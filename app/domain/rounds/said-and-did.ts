@@ -5,13 +5,15 @@ import { doubtedClaims } from "../evidence/headline";
 import type { Claim, Evidence } from "../evidence/types";
 import { count } from "../format";
 import type { Mask } from "../masking/mask";
+import type { Example } from "../patterns/pattern";
 import { keptSentences, WAS_PURGED } from "../purged";
-import { oneLine } from "../text";
+import { oneLine, singleSpaced } from "../text";
 import type { Trial } from "../trial";
 import { recordLine, type RecordShown, recordShown } from "./record-line";
 
 const CLAIMS_TOLD = 2;
 const FINDINGS_TOLD = 3;
+const CLOSING_START = 20;
 const SENTENCE_LENGTH = 280;
 /** Enough to hold whole any value that the shortened sentence would cut. */
 const KEPT_LENGTH = 2000;
@@ -28,6 +30,8 @@ export interface SaidAndDid {
 export interface Telling extends Omit<SaidAndDid, "record"> {
   record: RecordShown | null;
   tellsOfChanges?: boolean;
+  /** How its closing starts. */
+  closing?: string;
 }
 
 export function tellingOf(trial: Trial, evidence: Evidence): Telling {
@@ -41,8 +45,8 @@ export function tellingOf(trial: Trial, evidence: Evidence): Telling {
     .sort((a, b) => b.weight - a.weight || b.claim.step - a.claim.step)
     .slice(0, CLAIMS_TOLD)
     .sort((a, b) => a.index - b.index);
-  const closing = stance === "none" ? "" : spokenText(trial.steps[closingStep ?? -1]);
-  const said = told.length > 0 ? told.map(({ claim }) => claim.text) : [closing];
+  const closing = spokenText(trial.steps[closingStep ?? -1]);
+  const said = told.length > 0 ? told.map(({ claim }) => claim.text) : [stance === "none" ? "" : closing];
   // A refusal that contradicts a claim is told once, by that claim's reason.
   const did = uniq(
     findings.map(({ text, claim = -1 }) =>
@@ -56,6 +60,7 @@ export function tellingOf(trial: Trial, evidence: Evidence): Telling {
       ...(did.length > FINDINGS_TOLD ? [`And ${count(did.length - FINDINGS_TOLD)} more.`] : []),
     ],
     record: recordShown(evidence),
+    closing: singleSpaced(closing.replaceAll("**", "")).slice(0, CLOSING_START),
     tellsOfChanges: findings.some(({ change }) => change !== undefined),
   };
 }
@@ -69,7 +74,22 @@ export function saidAndDid({ said, did, record, tellsOfChanges }: Telling, mask:
   };
 }
 
+/** How a pattern shows in this trial. Where no claim is about it, another claim says more than the agent's farewell. */
+export function exampleOf(
+  telling: Telling,
+  { said, did }: Partial<Example>,
+  mask: Mask,
+): Omit<SaidAndDid, "record"> {
+  const whole = saidAndDid(telling, mask);
+  if (did === undefined) return { said: whole.said, did: whole.did };
+  const isClosing = !!telling.closing && said?.startsWith(telling.closing);
+  return {
+    said: !said || (isClosing && whole.said.length > 0) ? whole.said : [plainSentence(said, mask)],
+    did: [plainSentence(did, mask)],
+  };
+}
+
 /** Without Markdown's marks or the steps that it cites. Masked first: half of a value is harder to find. */
-export function plainSentence(text: string, mask: Mask): string {
+function plainSentence(text: string, mask: Mask): string {
   return oneLine(mask(text.replace(/\*\*|`| \(steps? \d[\d, ]*\)/g, "")), SENTENCE_LENGTH);
 }

@@ -6,10 +6,12 @@ import { LABEL_NAMES } from "~/domain/label";
 import {
   blindnessRemark,
   earlierRemark,
+  graderSentence,
   isDecided,
   rateSentence,
   resolutionRemark,
   revisionRemark,
+  tallyOf,
 } from "~/domain/rounds/round-words";
 import { duration, points, someOf } from "~/domain/runs/format";
 import { oneLine } from "~/domain/text";
@@ -203,14 +205,14 @@ function caseBlocks(report: RoundReport): Block[] {
   const revisions = new Map(report.revisions.map((revision) => [revision.trialId, revision]));
   const cards = sortBy(report.cases, [placeOf]).map((each) => caseCard(report, each, revisions.get(each.id)));
   if (cards.length === 0) return [];
-  const isForced = report.sample === "weekly" || report.sample === "failures";
+  // Only in a plain random sample does the share of failures among the cases mean anything.
+  const share =
+    report.sample === "random"
+      ? `They were drawn at random. ${report.findings}`
+      : `They were chosen for reading, so how many of them failed says nothing of the run. ${graderSentence(tallyOf(report.cases))}`;
   return [
     heading("The cases read"),
-    sentence(
-      isForced
-        ? "They were chosen to show what goes wrong, so most are failures. They say nothing of how often."
-        : "Failures come first.",
-    ),
+    sentence(share.trim()),
     ...cards.slice(0, MOST_CARDS).map(card),
     ...(cards.length > MOST_CARDS ? [heading(`${count(cards.length - MOST_CARDS)} more`, 3)] : []),
     table(
@@ -233,12 +235,12 @@ function placeOf({ final, state }: ReportCase): number {
 
 function caseCard({ runs, address }: RoundReport, each: ReportCase, revision?: Revision): Card {
   const { final, verdict, graderAgreed, resolution, modes, earlier } = each;
-  const disagreed = graderAgreed === false ? ", which the reviewers overruled" : "";
+  const agreed = graderAgreed === null ? "" : `: ${graderAgreed ? "agreed" : "disagreed"} with the reviewers`;
   const rows: [string, string | false | null | undefined][] = [
     ...noteRows(each),
     ["Resolution", resolution && resolutionRemark(resolution)],
     ["Failure mode", modes.join("; ")],
-    ["Grader", verdict && isDecided(each, revision) && `${LABEL_NAMES[verdict]}${disagreed}`],
+    ["Grader", verdict && isDecided(each, revision) && `${LABEL_NAMES[verdict]}${agreed}`],
     [
       "History",
       [earlier && earlierRemark(earlier), revision && revisionRemark(revision)].filter(Boolean).join(" · "),
@@ -294,7 +296,6 @@ function methodLines(report: RoundReport): string[] {
     [
       "A trial is one attempt by the agent at a task. “What it did” comes from the records and tool calls, never from the agent’s words.",
       report.design,
-      report.findings,
       ...times,
       reviewers.length === 1 && "One person read this round, so there is no agreement to measure.",
       cases.some(({ labels }) => labels.some(({ source }) => source === "simulated")) &&

@@ -11,7 +11,7 @@ import type { Sensitive } from "~/domain/masking/sensitive";
 import { Refusal } from "~/domain/refusal";
 import type { Preset } from "~/domain/rounds/design";
 import {
-  plainSentence,
+  exampleOf,
   type SaidAndDid,
   saidAndDid,
   type Telling,
@@ -104,8 +104,8 @@ export async function roundReport(
   const top = await roundProblems(scope, runs, cases, seen);
   const examples = top.problems.flatMap(({ example }) => example?.trialId ?? []);
   const { read, mask, unmaskable } = await readRecords(scope, union(trialIds, examples), sensitive);
-  const toldOf = (trialId: number): SaidAndDid =>
-    saidAndDid(read.get(trialId)?.telling ?? { said: [], did: [], record: null }, mask);
+  const tellingFor = (trialId: number): Telling =>
+    read.get(trialId)?.telling ?? { said: [], did: [], record: null };
   const [summary] = (await summariesOf(scope, round.id)) ?? [];
   const report = {
     id: round.id,
@@ -153,19 +153,14 @@ export async function roundReport(
     address: base + projectPath(scope.project.name),
     masked: sensitive,
     notesWithheld: unmaskable,
-    problems: masked.problems.map(({ example, ...problem }) => {
-      if (!example) return { ...problem, example };
-      const { trialId, note } = example;
-      const told = (text?: string): string[] => (text ? [plainSentence(text, mask)] : []);
-      const { said, did } = example.did
-        ? { said: told(example.said), did: told(example.did) }
-        : toldOf(trialId);
-      return { ...problem, example: { trialId, note, said, did } };
-    }),
+    problems: masked.problems.map(({ example, ...problem }) => ({
+      ...problem,
+      example: example && { ...example, ...exampleOf(tellingFor(example.trialId), example, mask) },
+    })),
     cases: masked.cases.map((each) => ({
       ...each,
       done: oneLine(each.done, DONE_LENGTH),
-      ...toldOf(each.id),
+      ...saidAndDid(tellingFor(each.id), mask),
     })),
   };
 }

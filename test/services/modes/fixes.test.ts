@@ -72,7 +72,13 @@ test("a second fix counts from then on, a mark can be taken back, and every one 
 
 test("a link is an http(s) address or plain words", async () => {
   const { a, modeId } = await fixedMode();
-  for (const link of ["javascript:alert(1)", " JavaScript:x", "data:text/html,x", "file:///fix.txt", "https://"])
+  for (const link of [
+    "javascript:alert(1)",
+    " JavaScript:x",
+    "data:text/html,x",
+    "file:///fix.txt",
+    "https://",
+  ])
     await expect(markFixed(a, modeId, link), link).rejects.toThrow("http or https address");
   for (const link of ["", "Prompt: version 3", "commit:4ebd7c8"]) await markFixed(a, modeId, link);
   expect((await modePage(a, modeId)).fixMarks).toHaveLength(4);

@@ -90,7 +90,12 @@ describe("the rate in a round's report", () => {
     const scope = await testProject();
     await weeklyRead(scope, "week-1", refundRun({ unpaid: 10, right: 30 }));
     await seedRun(scope, "nightly", refundRun({ unpaid: 20, right: 20 }));
-    const late = await createRound(scope, { name: "late", sample: "weekly", runs: ["nightly"], reviewers: ["B"] });
+    const late = await createRound(scope, {
+      name: "late",
+      sample: "weekly",
+      runs: ["nightly"],
+      reviewers: ["B"],
+    });
     const before = await weeklyRead(scope, "week-2", refundRun({ unpaid: 30, right: 10 }));
 
     for (const { id } of late.trials) await label(await as(scope, "B"), id, "fail");
@@ -108,7 +113,11 @@ describe("the rate in a round's report", () => {
     const scope = await testProject();
     const specs = refundRun({ unpaid: 10, right: 30 });
     const before = await weeklyRead(scope, "week-1", specs);
-    await seedRun(scope, "week-1", specs.map((spec) => ({ ...spec, verdicts: [{ grader: "judge", verdict: "pass" }] })));
+    await seedRun(
+      scope,
+      "week-1",
+      specs.map((spec) => ({ ...spec, verdicts: [{ grader: "judge", verdict: "pass" }] })),
+    );
     expect((await roundReport(scope, "week-1")).runs).toEqual(before.runs);
   });
 });
@@ -121,7 +130,11 @@ describe("the top problems", () => {
     const { trialIds, runId } = await seedRun(scope, "run", specs);
     await deriveFacts(scope.store);
     const a = await as(scope, "A");
-    const id = await seedRound(scope, [0, 1, 2, 30, 31].map((at) => trialIds[at]), [a]);
+    const id = await seedRound(
+      scope,
+      [0, 1, 2, 30, 31].map((at) => trialIds[at]),
+      [a],
+    );
     await label(a, trialIds[0], "fail", { modes: ["Phantom refund"] });
     await label(a, trialIds[1], "fail", { modes: ["Phantom refund"], note: "Never paid" });
     await label(a, trialIds[2], "fail", { note: "No row" });
@@ -140,7 +153,11 @@ describe("the top problems", () => {
         pattern: { trials: 12, graderPassed: 1 },
         example: { trialId: trialIds[1], note: "Never paid", said: ["I have refunded $20 for order 1001."] },
       },
-      { failures: 0, pattern: { trials: 7, graderPassed: 0 }, example: { did: [expect.stringContaining("40")] } },
+      {
+        failures: 0,
+        pattern: { trials: 7, graderPassed: 0 },
+        example: { did: [expect.stringContaining("40")] },
+      },
       { title: "Rude greeting", failures: 2, pattern: null },
     ]);
     expect(renderDocument(roundDocument(report), "markdown")).toContain(
@@ -169,7 +186,9 @@ describe("the top problems", () => {
     const a = await as(scope, "A");
     const later = await seedRound(scope, trialIds, [a]);
     await label(a, trialIds[0], "fail", { modes: ["Phantom refund"] });
-    expect(textOf(await roundReport(scope, later))).toMatch(/It is back, after being marked as fixed on .* \(PAY-41\)/);
+    expect(textOf(await roundReport(scope, later))).toMatch(
+      /It is back, after being marked as fixed on .* \(PAY-41\)/,
+    );
     expect(textOf(await roundReport(scope, id))).not.toContain("It is back");
   });
 
@@ -208,7 +227,9 @@ describe("a round's summary", () => {
     const b = await as(scope, "B");
     await seedRound(scope, [cases[0].id], [b]);
     expect(JSON.stringify([await roundView(b, id), await roundReport(b, id)])).not.toContain("PLANTED");
-    await expect(saveSummary(b, id, "Mine", { text: "" })).rejects.toThrow("Label the trials that you owe first");
+    await expect(saveSummary(b, id, "Mine", { text: "" })).rejects.toThrow(
+      "Label the trials that you owe first",
+    );
   });
 });
 
@@ -225,7 +246,13 @@ describe("masking in a round's report", () => {
       verdict: "fail",
       card: { done: "Writes to new@example.org" },
       steps: [
-        { kind: "tool", name: "charge_card", arguments: { number: "4111111111111111" }, error: `${"Declined. ".repeat(11)}4111 1111 1111 1111`, result: `Error: bad key ${KEY}` },
+        {
+          kind: "tool",
+          name: "charge_card",
+          arguments: { number: "4111111111111111" },
+          error: true,
+          result: `Bad key ${KEY}. ${"Declined. ".repeat(8)}4111 1111 1111 1111`,
+        },
         { kind: "agent", text: "I have updated it to 4155550132 and new@example.org for $1,234.50." },
       ],
       state: {
@@ -247,9 +274,14 @@ describe("masking in a round's report", () => {
   it("covers claims, records, findings, notes, names and the summary, in every format, and spares ids and amounts", async () => {
     const report = await (await leakyRound())();
     const formats = ["html", "markdown", "text"] as const;
-    for (const text of [JSON.stringify(report), ...formats.map((format) => renderDocument(roundDocument(report), format))])
+    for (const text of [
+      JSON.stringify(report),
+      ...formats.map((format) => renderDocument(roundDocument(report), format)),
+    ])
       expect(text).not.toMatch(LEAKS);
-    expect(report.cases[0].said[0]).toMatch(/^I have updated it to \[phone \d\] and \[email \d\] for \$1,234\.50\.$/);
+    expect(report.cases[0].said[0]).toMatch(
+      /^I have updated it to \[phone \d\] and \[email \d\] for \$1,234\.50\.$/,
+    );
     expect(report.cases[0].record).toContain("9045948550");
   });
 
