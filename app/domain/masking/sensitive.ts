@@ -69,7 +69,7 @@ function allDetectors(): Detector[] {
     {
       kind: "email",
       pattern: new RegExp(
-        String.raw`(?<![${LETTER}])[${LETTER}](?:[${LETTER}._%+-]|(?<=\b\w)'){0,63}(?:@|%40)(?:[${LETTER}-]{1,63}\.){1,8}[a-zA-Z]{2,24}(?![a-zA-Z\d])`,
+        String.raw`(?<![${LETTER}])[${LETTER}](?:[${LETTER}._%+-]|(?<=\b\w)'){0,63}(?:@|%40)(?:(?:[${LETTER}-]{1,63}\.){1,8}[a-zA-Z]{2,24}(?![a-zA-Z\d])|[${LETTER}.-]{0,63}(?=…))`,
         "gu",
       ),
       // Not a picture's density, nor a git remote.

@@ -18,8 +18,8 @@ import { loadSight } from "../visibility/sight";
 import type { RunAsRead } from "./round-rates";
 
 export interface Problem {
-  /** A failure mode's name, or else a pattern's title, or else a reviewer's note. */
   title: string;
+  titledBy: "mode" | "pattern" | "note";
   definition: string;
   /** The mode had been marked as fixed before this run was imported. */
   wasFixed: Pick<FixMark, "at" | "link"> | null;
@@ -137,6 +137,7 @@ async function problemOf(
   const mark = marks.find(({ id }) => runs.every(({ run }) => id < run.id));
   return {
     title: mode?.name ?? pattern?.text ?? first?.note ?? "",
+    titledBy: mode ? "mode" : pattern ? "pattern" : "note",
     definition: mode?.definition ?? "",
     wasFixed: mark?.fixed ? { at: mark.at, link: mark.link } : null,
     failures: failures.length,

@@ -117,6 +117,7 @@ export async function roundReport(
     summary: summary?.text && !unmaskable ? summary : null,
     runs: await roundRates(scope, round, runs),
     ...top,
+    problems: top.problems.filter(({ titledBy }) => !unmaskable || titledBy !== "note"),
     ...results,
     // A title is a shortened instruction, in which half a private value could not be found.
     cases: cases.map((each) => {

@@ -12,6 +12,7 @@ describe("the mask", () => {
     ["**o'neil@example.com**, <JOSÉ@example.es>", "**[email 1]**, <[email 2]>"],
     ["to='a_b@example.org'", "to='[email 1]'"],
     ["?user=mia%40example.com&page=2", "?user=[email 1]&page=2"],
+    ["Shortened to mia.li@exam…", "Shortened to [email 1]…"],
     ["已发送到mia@example.com。", "已发送到[email 1]。"],
     ["Call (415) 555-0132 or 415.555.0199.", "Call [phone 1] or [phone 2]."],
     ["1-800-555-0100, 212 555 0100", "[phone 1], [phone 2]"],

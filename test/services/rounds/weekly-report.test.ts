@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { StaleEdit } from "~/domain/saving";
 import { rememberServerUrl } from "~/services/accounts/server-settings";
+import { purgeRun } from "~/services/backup/purge";
 import { renderDocument } from "~/services/documents";
 import { deriveFacts } from "~/services/evidence/facts";
 import { chooseVersion } from "~/services/graders/history";
@@ -123,11 +124,11 @@ describe("the rate in a round's report", () => {
 });
 
 describe("the top problems", () => {
-  async function readFailures() {
+  async function readFailures(runFields = {}) {
     const scope = await testProject();
     const specs = refundRun({ unpaid: 12, doubled: 7, right: 21 });
     specs[11].verdicts = [{ grader: "judge", verdict: "pass" }];
-    const { trialIds, runId } = await seedRun(scope, "run", specs);
+    const { trialIds, runId } = await seedRun(scope, "run", specs, runFields);
     await deriveFacts(scope.store);
     const a = await as(scope, "A");
     const id = await seedRound(
@@ -190,6 +191,12 @@ describe("the top problems", () => {
       /It is back, after being marked as fixed on .* \(PAY-41\)/,
     );
     expect(textOf(await roundReport(scope, id))).not.toContain("It is back");
+  });
+
+  it("take no title from a note once a purge has made private values impossible to find", async () => {
+    const { scope, id } = await readFailures({ rules: { private: ["address"] } });
+    await purgeRun(scope, "run");
+    expect(JSON.stringify(await roundReport(scope, id))).not.toMatch(/rude|Never paid/i);
   });
 
   it("link to the team server where there is one", async () => {
