@@ -36,16 +36,20 @@ const USUAL_FILES = {
 export function waysToConnect(address: string): ClientConfig[] {
   const url = new URL(address);
   const given = new URLSearchParams(url.search);
-  for (const name of ["ssl", "sslmode", "sslpassword", ...Object.keys(USUAL_FILES)])
+  for (const name of ["ssl", "sslmode", "sslpassword", "sslnegotiation", ...Object.keys(USUAL_FILES)])
     url.searchParams.delete(name);
   const mode = modeOf(given);
   const attempts = ATTEMPTS.get(mode);
   if (!attempts)
     throw new Refusal(`The sslmode "${mode}" of DATABASE_URL is none of ${[...ATTEMPTS.keys()].join(", ")}.`);
+  const direct = setting(given, "sslnegotiation") === "direct";
+  if (direct && attempts.includes(false))
+    throw new Refusal("In DATABASE_URL, sslnegotiation=direct needs sslmode=require or stricter.");
   const overSocket = /^(\/|%2f)/i.test(setting(given, "host", url.hostname) ?? "");
   return (overSocket ? [false] : attempts).map((encrypted) => ({
     connectionString: url.href,
     ssl: encrypted && tlsOptions(given, mode),
+    sslnegotiation: encrypted && direct ? "direct" : "postgres",
   }));
 }
 

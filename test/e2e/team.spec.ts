@@ -156,6 +156,7 @@ test("only the live invitation is on screen, and a viewer is invited again as a 
   const links = [await linkFrom(page, "Invite Reviewer B", /^Viewer/)];
   for (const _ of [1, 2]) links.push(await linkFrom(page, "New link for Reviewer B"));
   await expect(page.getByLabel("Invitation link")).toHaveCount(1);
+  await expect(page.getByLabel("Invitation link")).toBeFocused();
   const statuses = await Promise.all(links.map(async (link) => (await page.request.get(link)).status()));
   expect(statuses).toEqual([404, 404, 200]);
   await page.getByRole("button", { name: "Withdraw the invitation of Reviewer B" }).click();
@@ -230,4 +231,25 @@ test("behind the TLS proxy, a form sent after the session has ended leads back t
   } finally {
     await proxy.stop();
   }
+});
+
+test("a download after the session has ended asks for sign-in, and never saves the sign-in page", async ({
+  page,
+}) => {
+  await firstOwner(page);
+  const saved = [];
+  page.on("download", (download) => saved.push(download.suggestedFilename()));
+  await visit(page, `${server.url}/p/default/trials`);
+  const download = page.getByRole("link", { name: "Download", exact: true });
+  await page.getByRole("button", { name: "Export" }).click();
+  await page.getByRole("dialog").getByText("0", { exact: true }).first().waitFor();
+  await page.context().clearCookies();
+  await download.click();
+  await expect.poll(() => saved[0] ?? page.url()).toContain("/sign-in?next=");
+  await signIn(page);
+  await page.waitForURL("**/p/default/trials");
+  await page.locator("body[data-ready]").waitFor();
+  await page.getByRole("button", { name: "Export" }).click();
+  await download.click();
+  await expect.poll(() => saved).toEqual([expect.stringMatching(/\.csv$/)]);
 });

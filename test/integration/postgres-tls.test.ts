@@ -159,6 +159,7 @@ describe.skipIf(!INITDB || !findProgram("psql"))("PostgreSQL with a certificate 
       connect(address(...args)).catch(({ message }) => message);
     const sslrootcert = file("ours.crt");
     expect(await why({ sslmode: "verify_full" })).toMatch(/"verify_full".*disable, allow, prefer/);
+    expect(await why({ sslnegotiation: "direct" })).toMatch(/needs sslmode=require/);
     expect(await why({ sslmode: "verify-ca" })).toMatch(/needs sslrootcert/);
     expect(await why({ sslmode: "require", sslrootcert: "system" })).toMatch(/needs sslmode=verify-full/);
     expect(await why({ sslmode: "require", sslrootcert: file("typo.crt") })).toMatch(

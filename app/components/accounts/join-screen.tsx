@@ -145,7 +145,7 @@ function OwnerName({ localNames }: { localNames: string[] }): ReactNode {
           hint={
             earlier
               ? "Those labels stay yours. You can change the name later."
-              : "Choose that name, and its labels stay yours."
+              : "If so, choose that name, and its labels stay yours."
           }
           name={earlier ? "name" : undefined}
           none="No, I am new here"

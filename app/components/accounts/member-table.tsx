@@ -50,7 +50,7 @@ export function MemberTable({
           </td>
           {may("owner") && (
             <td>
-              <div className="flex flex-wrap items-center gap-x-4 gap-y-1 sm:justify-end">
+              <div className="flex flex-wrap items-center gap-x-4 gap-y-1 sm:justify-end md:flex-nowrap">
                 <Corrections
                   member={member}
                   others={members.filter(({ id }) => id !== member.id)}

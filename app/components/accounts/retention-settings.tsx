@@ -3,7 +3,7 @@ import { count, plural } from "~/domain/format";
 import { disagreementWarning } from "~/domain/purged";
 import type { RetainedRun } from "~/services/backup/purge";
 import { useVisitor } from "../layout/visitor";
-import { Answer } from "../ui/answer";
+import { Answer, NoTrials } from "../ui/answer";
 import { DataTable } from "../ui/data-table";
 import { Day } from "../ui/day";
 import { PageLink } from "../ui/page-link";
@@ -12,49 +12,48 @@ import { ConfirmButton } from "./confirm-button";
 
 export function RetentionSettings({ runs }: { runs: RetainedRun[] }): ReactNode {
   const { may } = useVisitor();
+  if (runs.length === 0)
+    return <NoTrials>Once it has some, an owner can purge a run’s transcripts here.</NoTrials>;
   return (
     <>
       <Answer says={whatIsKept(runs)}>
         When a run’s data may no longer be kept, an owner can purge its transcripts and states. Its labels,
         notes, verdicts, task names and figures stay. Earlier backups still hold everything.
       </Answer>
-      {runs.length > 0 && (
-        <Panel title="Runs" flush>
-          <DataTable head={["Run", "Trials", "Imported", "Transcripts"]} actions={may("owner") && "Actions"}>
-            {runs.map((run) => (
-              <tr key={run.id}>
-                <td className="wrap-anywhere">
-                  <PageLink to={`/runs/${run.id}`}>{run.name}</PageLink>
+      <Panel title="Runs" flush>
+        <DataTable head={["Run", "Trials", "Imported", "Transcripts"]} actions={may("owner") && "Actions"}>
+          {runs.map((run) => (
+            <tr key={run.id}>
+              <td className="wrap-anywhere">
+                <PageLink to={`/runs/${run.id}`}>{run.name}</PageLink>
+              </td>
+              <td>{count(run.trialCount)}</td>
+              <td>
+                <Day at={run.createdAt} />
+              </td>
+              <td>{stateOf(run)}</td>
+              {may("owner") && (
+                <td className="text-right">
+                  {run.holdsTranscripts && (
+                    <ConfirmButton
+                      verb="Purge"
+                      name={run.name}
+                      className="button button-small"
+                      fields={{ runId: run.id, abandoning: run.disagreements }}
+                      consequence={`${run.disagreements > 0 ? `${disagreementWarning(run.disagreements)} ` : ""}The transcripts and states of ${plural(run.trialCount, "trial")} are deleted. This cannot be undone, and no grader can be checked on them afterwards, so export the labelled ones first if you may keep those.`}
+                    />
+                  )}
                 </td>
-                <td>{count(run.trialCount)}</td>
-                <td>
-                  <Day at={run.createdAt} />
-                </td>
-                <td>{stateOf(run)}</td>
-                {may("owner") && (
-                  <td className="text-right">
-                    {run.holdsTranscripts && (
-                      <ConfirmButton
-                        verb="Purge"
-                        name={run.name}
-                        className="button button-small"
-                        fields={{ runId: run.id, abandoning: run.disagreements }}
-                        consequence={`${run.disagreements > 0 ? `${disagreementWarning(run.disagreements)} ` : ""}The transcripts and states of ${plural(run.trialCount, "trial")} are deleted. This cannot be undone, and no grader can be checked on them afterwards, so export the labelled ones first if you may keep those.`}
-                      />
-                    )}
-                  </td>
-                )}
-              </tr>
-            ))}
-          </DataTable>
-        </Panel>
-      )}
+              )}
+            </tr>
+          ))}
+        </DataTable>
+      </Panel>
     </>
   );
 }
 
 function whatIsKept(runs: RetainedRun[]): string {
-  if (runs.length === 0) return "Nothing has been imported yet.";
   const kept = runs.filter(({ holdsTranscripts }) => holdsTranscripts).length;
   if (kept === runs.length) return "Every transcript is kept until somebody purges its run.";
   if (kept === 0) return "Every run has been purged, so no transcript is kept.";

@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Notice } from "../ui/notice";
 
 /** A link or token of which the server keeps only a hash. */
@@ -13,6 +13,11 @@ export function ShownOnce({
 }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState<string>();
+  useEffect(() => {
+    // After the dialog that made it has handed the focus back to its button, which may be far down the page.
+    const timer = setTimeout(() => input.current?.focus());
+    return () => clearTimeout(timer);
+  }, [secret]);
   function copy(): void {
     input.current?.select();
     // Over plain HTTP there is no clipboard, and the selection is copied by hand.
@@ -26,12 +31,10 @@ export function ShownOnce({
       {children}
       <div className="mt-2 flex gap-2">
         <input
-          key={secret}
           ref={input}
           aria-label={label}
           className="input min-w-0 flex-1 font-mono text-xs"
           readOnly
-          autoFocus
           value={secret}
           onFocus={({ target }) => target.select()}
         />

@@ -6,6 +6,7 @@ import { useVisitor } from "../layout/visitor";
 import { SaveForm } from "../saving/save-form";
 import { Day } from "../ui/day";
 import { Details } from "../ui/details";
+import { DownloadLink } from "../ui/download-link";
 import { SubmitButton } from "../ui/field";
 import { Panel } from "../ui/panel";
 
@@ -77,13 +78,13 @@ export function ReportPanel({ roundId, summaries }: ReportPanelProps): ReactNode
       )}
       <p className="text-[13px] text-muted">
         The report masks keys, email addresses, phone and card numbers.{" "}
-        <a className="link" href={path(`/data/rounds/${roundId}/report?mask=false`)} download>
+        <DownloadLink className="link" href={path(`/data/rounds/${roundId}/report?mask=false`)}>
           Download it unmasked
-        </a>
+        </DownloadLink>
         {" · "}
-        <a className="link" href={path(`/data/rounds/${roundId}/report?format=markdown`)} download>
+        <DownloadLink className="link" href={path(`/data/rounds/${roundId}/report?format=markdown`)}>
           As Markdown
-        </a>
+        </DownloadLink>
       </p>
     </Panel>
   );

@@ -3,6 +3,7 @@ import { plural } from "~/domain/format";
 import type { RoundView } from "~/services/rounds/round-view";
 import { useProjectPath } from "../layout/project-path";
 import { Day } from "../ui/day";
+import { DownloadLink } from "../ui/download-link";
 import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { CaseTable, FlipTable } from "./case-table";
@@ -26,9 +27,9 @@ export function RoundPage({ round, names }: { round: RoundView; names: string[] 
       }
       actions={
         shareable && (
-          <a className="button" href={path(`/data/rounds/${id}/report`)} download>
+          <DownloadLink className="button" href={path(`/data/rounds/${id}/report`)}>
             Download the report
-          </a>
+          </DownloadLink>
         )
       }
     >

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { useProjectPath } from "../layout/project-path";
+import { DownloadLink } from "../ui/download-link";
 
 export function DownloadLinks({ route, query }: { route: string; query: Record<string, string> }): ReactNode {
   const path = useProjectPath();
   const link = (format: string, name: string): ReactNode => (
-    <a className="link" download href={path(`${route}?${new URLSearchParams({ ...query, format })}`)}>
+    <DownloadLink className="link" href={path(`${route}?${new URLSearchParams({ ...query, format })}`)}>
       {name}
-    </a>
+    </DownloadLink>
   );
   return (
     <span>

@@ -6,6 +6,7 @@ import type { ExportFormatName } from "~/exporters/records/registry";
 import { useFetched } from "../evidence/use-fetched";
 import { useProjectPath } from "../layout/project-path";
 import { DialogButton } from "../ui/dialog";
+import { DownloadLink } from "../ui/download-link";
 import { SelectField } from "../ui/field";
 import { Notice } from "../ui/notice";
 
@@ -106,12 +107,12 @@ function ExportChoices({ filter, kind: firstKind = "trials" }: ExportProps): Rea
         )}
       </div>
       <div className="mt-1 flex flex-wrap items-center gap-x-4 gap-y-2">
-        <a className="button button-primary" href={address} download>
+        <DownloadLink className="button button-primary" href={address}>
           Download
-        </a>
-        <a className="link text-[13px]" href={`${address}&manifest=true`} download>
+        </DownloadLink>
+        <DownloadLink className="link text-[13px]" href={`${address}&manifest=true`}>
           Manifest: its counts, rubric and checksum
-        </a>
+        </DownloadLink>
       </div>
     </>
   );
