@@ -74,9 +74,7 @@ function Said({
   return (
     <>
       {labels.map((label) => {
-        const words = [label.note, label.modes.join(", "), blindnessRemark(label)]
-          .filter(Boolean)
-          .join(" · ");
+        const words = [label.note, blindnessRemark(label)].filter(Boolean).join(" · ");
         // A label that only repeats the final one says nothing.
         const differs = label.verdict !== final || resolution !== null;
         return (
@@ -88,6 +86,11 @@ function Said({
           )
         );
       })}
+      {[...new Set(labels.flatMap(({ modes }) => modes))].map((mode) => (
+        <bdi key={mode} className="chip mt-1 mr-1 whitespace-normal">
+          {mode}
+        </bdi>
+      ))}
       {resolution?.note && (
         <p>
           <bdi>{resolution.reviewer}</bdi> resolved it: <bdi className="text-muted">{resolution.note}</bdi>
