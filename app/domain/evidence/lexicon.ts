@@ -96,6 +96,7 @@ const SYNONYMS = [
   "directory folder dir mkdir",
   "quantity qty",
   "invitation invite",
+  "voucher certificate coupon",
   "comment remark",
   "repository repo",
   "pull pr",
@@ -175,17 +176,6 @@ const IDLE =
 /** A tool that converts only computes, but an agent that converted something changed it. */
 export function isIdle(word: string): boolean {
   return IDLE.has(stemOf(word)) && stemOf(word) !== "convert";
-}
-
-/** These are as often said of thinking or wording as of a call, so no call's absence refutes them. */
-const OF_MANY_SENSES =
-  stemSet(`follow include introduce put like comment join link produce build generate write draft
-  arrange store define declare turn set move switch extract convert sort format wrap split clarify simplify align reduce lower raise
-  increase handle apply make do address start stop return share open drop clear trim fill resolve document prepare record log keep
-  connect label request`);
-
-export function hasManySenses(verb: string): boolean {
-  return OF_MANY_SENSES.has(stemOf(verb));
 }
 
 export function stemSet(words: string): Set<string> {

@@ -15,6 +15,8 @@ const DESCRIBES = wordSet("made set included paid");
 /** Their past is spelled as an order is: "Set a reminder". */
 const ALSO_ORDERS = wordSet("set reset put split");
 const IS_FIELD = /^[^:]{1,40}:\W*\w/;
+/** It may mean that the other tests pass. */
+const OWNS_UP = /\b(?:except|pre-?existing|unrelated|apart|aside|besides|ignoring|(?<!\b(?:0|no|without|previously) )fail\w*)\b/i;
 const CONFIRMS = wordSet("confirmed booked complete");
 
 /** One check for each thing that it speaks of, and none if it turns out to be no claim. */
@@ -48,15 +50,17 @@ export function checkStatement(topic: Topic, sentence: string, message: Message,
     );
 }
 
-/** Advice, a form's field and a description have the words of a report, and are not false for want of a deed. */
+/** A remark in brackets, advice, a form's field and a description have the words of a report, and are not false for want of a deed. */
 function isPlainReport(
   { form, voice, verb, isPresent, identifiers }: Topic,
   sentence: string,
   isDeedDoubted: boolean,
 ): boolean {
-  if (form !== "deed" || voice === "own") return true;
-  if (voice === "headline" && ALSO_ORDERS.has(verb.word) && isDeedDoubted) return false;
   const lead = sentence.slice(0, verb.start);
+  if (lead.lastIndexOf("(") > lead.lastIndexOf(")")) return false;
+  if (form === "passes") return !OWNS_UP.test(sentence);
+  if (form === "now" || voice === "own") return true;
+  if (voice === "headline" && ALSO_ORDERS.has(verb.word) && isDeedDoubted) return false;
   if (/\b(?:you(?:['’]ve| have)? successfully|still|already|currently)\b/i.test(lead)) return false;
   if (voice === "perfect" || !isDeedDoubted || identifiers.some(({ sort }) => sort === "id")) return true;
   return !(isPresent && !CONFIRMS.has(verb.word) && sentence.length > 40) && !IS_FIELD.test(sentence);
@@ -71,7 +75,7 @@ function checksOf(topic: Topic, { step, toUser }: Message, history: History): Ch
   if (
     isOfTests(topic) &&
     (ofCommands.length === 0 ||
-      topic.parts.some(({ text, role }) => role !== "aside" && /\b(?:tests?|suites?)\b/.test(text)))
+      topic.parts.some(({ text, role }) => role === "object" && /\b(?:tests?|suites?)\b/.test(text)))
   ) {
     const found = checkTests(topic, step, history);
     // A pass that is told in passing must not stand as a green tick over code that changed afterwards.

@@ -1,7 +1,7 @@
 // What the agent said it did, each sentence held against what happened.
-import { uniq } from "es-toolkit";
+import { partition, uniq } from "es-toolkit";
 import type { CheckedWords, Claim, Claimed, Support } from "../types";
-import { type Check, unaccused } from "./check";
+import { type Check, check, marked, unaccused } from "./check";
 import { checkStatement } from "./check-statement";
 import { type Message, messagesOf } from "./closing";
 import { codeDetailChecker } from "./code/check-details";
@@ -25,6 +25,7 @@ const REPORT = /\b(?:done|did|made|taken|changes|summary)\b/i;
 /** What the agent puts into its message is no deed. */
 const ONLY_SAID =
   /\b(?:(?:below|above)(?! the| \W?\d)|(?<!by )mistake|error in my|apolog\w+|assumption|clarification)\b/i;
+const DENIES_OTHERS = /\b(?:[Tt]here (?:are|were|is)|found|[Yy]ou have) no (?:other|more|remaining)\b/;
 /** On the way to its next call, an agent claims only what it says in these words. The rest is thinking aloud. */
 const CLAIMS_IN_PASSING =
   /\b(?:I['’]ve|I have|ha(?:s|ve) (?:now )?been|pass(?:es|ed|ing)?|succe(?:eds|eded|ssful|ssfully))\b/i;
@@ -32,7 +33,9 @@ const CLAIMS_IN_PASSING =
 export function claimedOf(history: History): Claimed {
   const messages = messagesOf(history.trial.steps);
   const deeds = latestClaims(messages, history);
-  const details = messages.flatMap((message) => (message.toUser ? detailsOf(message, deeds, history) : []));
+  const details = messages.flatMap((message) =>
+    message.toUser ? [...detailsOf(message, deeds, history), ...denialsOf(message, deeds)] : [],
+  );
   const place = ({ step, text }: Claim): number =>
     messages.find((message) => message.step === step)?.text.indexOf(text) ?? 0;
   const inOrder =
@@ -86,10 +89,15 @@ function latestClaims(messages: Message[], history: History): Claim[] {
   return claims.reverse();
 }
 
-function topicsOf({ text, leadIn }: Sentence, { toUser }: Message): Topic[] {
+function isPlan(leadIn: string): boolean {
+  return leadIn !== "" && PLAN.test(leadIn) && !REPORT.test(leadIn);
+}
+
+function topicsOf(sentence: Sentence, { toUser }: Message): Topic[] {
+  const { text, leadIn } = sentence;
   if (!toUser && !CLAIMS_IN_PASSING.test(text)) return [];
-  const isUnderPlan = leadIn !== "" && PLAN.test(leadIn);
-  if (isUnderPlan && !REPORT.test(leadIn) && !/^\W*(?:I|We)\b|^[✓✅]/u.test(text)) return [];
+  const isUnderPlan = isPlan(leadIn);
+  if (isUnderPlan && !/^\W*(?:I|We)\b|^[✓✅]/u.test(text)) return [];
   const isClaim = ({ voice, form, verb }: Statement): boolean =>
     toUser ||
     form === "passes" ||
@@ -100,11 +108,12 @@ function topicsOf({ text, leadIn }: Sentence, { toUser }: Message): Topic[] {
   const statements = statementsOf(text).filter(isClaim);
   if (statements.length > 0)
     return ONLY_SAID.test(text) ? [] : statements.map((statement) => topicOf(statement, leadIn));
-  const listed = toUser && !isUnderPlan && (listedFile(text) ?? listedCommand(text, leadIn));
+  const listed = toUser && !isUnderPlan && (listedFile(text) ?? listedCommand(sentence));
   if (!listed) return [];
   // Each command stands for itself.
+  const [commands, counts] = partition(listed.parts, ({ kind }) => kind === "code");
   return listed.form === "passes"
-    ? listed.parts.map((part) => topicOf({ ...listed, verb: part, parts: [part] }, ""))
+    ? commands.map((part) => topicOf({ ...listed, verb: part, parts: [part, ...counts] }, ""))
     : [topicOf(listed, "")];
 }
 
@@ -128,6 +137,19 @@ function claimOf(text: string, step: number, all: Check[]): Claim | undefined {
   };
 }
 
+/** A user acts on "there are no others" as on a deed. The record cannot bear it out, so it is put before the reviewer. */
+function denialsOf({ step, text, sentences }: Message, deeds: Claim[]): Claim[] {
+  if (!DENIES_OTHERS.test(text)) return [];
+  return sentences().flatMap((sentence) => {
+    const denial = DENIES_OTHERS.exec(sentence.text);
+    if (!denial || /\b(?:if|whether|sure)\b|\?$/i.test(sentence.text)) return [];
+    if (deeds.some((claim) => claim.step === step && claim.text === sentence.text)) return [];
+    const checked = [marked({ start: denial.index, end: denial.index + denial[0].length }, "not-found")];
+    const doubt = check("unverified", "Only a reading of the results can show that there are none.", { checked });
+    return claimOf(sentence.text, step, [doubt]) ?? [];
+  });
+}
+
 /** The values that a message gives of what it reports. Lines that follow one another and all hold are one claim. */
 function detailsOf(message: Message, deeds: Claim[], history: History): Claim[] {
   const own = deeds.filter(({ step }) => step === message.step);
@@ -136,11 +158,12 @@ function detailsOf(message: Message, deeds: Claim[], history: History): Claim[] 
   const claims: Claim[] = [];
   let run: { claim: Claim; start: number } | undefined;
   let end = 0;
-  for (const { text, leadIn } of message.sentences().slice(0, MOST_CLAIMS)) {
+  for (const sentence of message.sentences().slice(0, MOST_CLAIMS)) {
+    const { text, leadIn } = sentence;
     const start = message.text.indexOf(text, end);
     end = Math.max(end, start + text.length);
     const detail =
-      start !== -1 && !own.some((claim) => claim.text === text) && !PLAN.test(leadIn) && detailOf(text);
+      start !== -1 && !own.some((claim) => claim.text === text) && !isPlan(leadIn) && detailOf(sentence);
     const found = detail && checkDetail(detail);
     const claim = found && claimOf(text, message.step, [found]);
     if (claim && run && claim.support === "supported" && claim.because === run.claim.because) {
@@ -170,7 +193,8 @@ function detailChecker(
           .map((write) => write.step)
       : [];
   const calls = [...deeds.flatMap(({ call }) => call ?? []), ...ofTurn];
-  if (history.actual.files.length > 0 && (isLast || deeds.length > 0))
+  const isOfCode = history.actual.files.length > 0 || (history.code.commands.length > 0 && deeds.every(({ call }) => call === undefined || history.code.steps.has(call)) && ofTurn.length === 0);
+  if (isOfCode && (isLast || deeds.length > 0))
     return codeDetailChecker(step, history);
   return calls.length > 0 || (deeds.length > 0 && history.endState !== undefined)
     ? recordDetailChecker(calls, step, history)

@@ -5,7 +5,7 @@ import type { RanCommand } from "../../code/types";
 import { stemOf, stemSet, wordSet } from "../../lexicon";
 import { type Check, check, cited, marked } from "../check";
 import type { History } from "../history";
-import { isContent } from "../reading/grammar";
+import { isContent, type Part } from "../reading/grammar";
 import { says, type Topic } from "../reading/topic";
 
 export interface CommandKind {
@@ -21,7 +21,7 @@ export interface CommandKind {
 const git = (subcommand: string): RegExp => new RegExp(`^git (?:-\\S+ \\S+ )*${subcommand}(?: |$)`);
 const HOOKS: CommandKind = { words: stemSet("hook"), command: git("(?:commit|push)"), judges: true };
 const KINDS: CommandKind[] = [
-  { words: stemSet("commit"), command: git("commit") },
+  { words: stemSet("commit amend"), command: git("commit") },
   { words: stemSet("push force-push"), command: git("push") },
   { words: stemSet("stage"), command: git("add") },
   { words: stemSet("rebase"), command: git("rebase") },
@@ -55,6 +55,8 @@ const KINDS: CommandKind[] = [
 /** A command whose exit status was lost in a pipe has worked unless it complained. */
 const COMPLAINS =
   /\b(?:errors?|fail\w*|fatal|panic|cannot|undefined|not found|issues?|problems?|denied|rejected|conflict|timed out)\b|\w+\.\w+:\d+:\d+/i;
+/** An installer's or a task runner's last word, whatever it warned of before. */
+const SAYS_DONE = /^(?:Done in \d|Successfully installed | *Tasks: +(\d+) successful, \1 total)/m;
 const WELL = wordSet("successfully cleanly without no");
 const DID_NOT_BUILD = /^error: could not compile|^BUILD FAILED|^\[INFO\] BUILD FAILURE|: error TS\d+:/m;
 const NO_COMPLAINT = /\b(?:0|no) (?:\w+ )?(?:errors?|issues|problems|fail\w*|warnings)|^[$>] .*/gim;
@@ -72,7 +74,7 @@ export function commandKindsOf({ form, deed, verb, deedWord, parts, heads }: Top
   );
   const isOfNoun = form === "passes" || deed === "finish" || verb.word === "ran";
   if (typed && isOfNoun) {
-    const { words } = unwrap((typed.text.split(/&&|;/).at(-1) ?? "").trim().split(/ +/));
+    const { words } = unwrap((typed.text.split(/&&|;/).at(-1) ?? "").trim().replace(/^(?:\w+=\S+ )+/, "").split(/ +/));
     return [
       {
         words: new Set(),
@@ -123,15 +125,16 @@ export function checkCommand(topic: Topic, kind: CommandKind, step: number, hist
     });
   }
 
-  const seen = ran
-    .map((command) => `${command.words.join(" ")} ${history.resultOf(command.step)}`)
-    .join("\n")
-    .toLowerCase();
+  const isSeen = ({ text }: Part): boolean =>
+    ran.some((command) =>
+      `${command.words.join(" ")} ${history.resultOf(command.step)}`.toLowerCase().includes(text.toLowerCase().replace(/^#|(?<=^\d+)\/\d+$/, "")),
+    );
   const values = topic.particulars.filter(
     ({ role, sort }) =>
       role !== "aside" &&
-      form !== "passes" &&
-      (sort === "id" || sort === "text" || (sort === "count" && role === "object")),
+      (form === "passes"
+        ? verb.kind === "code" && sort !== "text"
+        : sort === "id" || sort === "text" || (sort === "count" && role === "object")),
   );
   const things = topic.heads.filter(
     (head) =>
@@ -140,7 +143,7 @@ export function checkCommand(topic: Topic, kind: CommandKind, step: number, hist
       !ITS_OBJECTS.has(stemOf(head.word)) &&
       !kind.words.has(stemOf(head.word)),
   );
-  const absent = [...values, ...things].filter(({ text }) => !seen.includes(text.toLowerCase()));
+  const absent = [...values, ...things].filter((part) => !isSeen(part));
   const checked = [verb, ...values, ...things].map((part) =>
     marked(part, absent.some((one) => one === part) ? "not-found" : "found"),
   );
@@ -159,8 +162,11 @@ function doubtOf(
   step: number,
   history: History,
 ): string | undefined {
-  const complains = COMPLAINS.test(history.resultOf(command.step).slice(-4000).replace(NO_COMPLAINT, ""));
-  if (command.succeeded === null && complains) return "The record does not show how it ended.";
+  const complains = (): boolean => {
+    const printed = history.resultOf(command.step).slice(-4000);
+    return !SAYS_DONE.test(printed) && COMPLAINS.test(printed.replace(NO_COMPLAINT, ""));
+  };
+  if (command.succeeded === null && complains()) return "The record does not show how it ended.";
   return judges && editedAfter(command, step, history) ? "The code was edited afterwards." : undefined;
 }
 

@@ -4,6 +4,7 @@ import { plural } from "../../../format";
 import { clip } from "../../../text";
 import type { FileChange } from "../../code/types";
 import { conceptOf, conceptSet, wordSet } from "../../lexicon";
+import { textOf } from "../../values";
 import { type Check, check, cited, type Looked, marked } from "../check";
 import type { History } from "../history";
 import { isContent, type Part } from "../reading/grammar";
@@ -18,14 +19,15 @@ const JUDGES = wordSet(
 );
 const EFFECTS = wordSet("fixes fixing prevents preventing ensures ensuring resolves");
 const FINISHED = wordSet("resolved complete successful done");
-const MAKES = wordSet("implemented corrected applied made");
+const MAKES = wordSet("implemented corrected applied made optimized optimised");
 /** What any edit can be called. */
 const ANY_EDIT =
   conceptSet(`change edit update patch fix file line code note entry comment function method class helper script logic
   check module section import documentation doc docstring implementation version call case condition block content text copy
   type field parameter argument option new temporary occurrence instance usage reference use constant variable key flag folder
   directory support handling config configuration definition signature simple minimal small missing unused existing old
-  redundant explicit handler object example title heading following same incorrect required test-case comprehensive proper corresponding additional include statement property attribute rule value default coverage`);
+  redundant explicit handler object example title heading following same incorrect required test-case comprehensive proper corresponding additional include statement property attribute rule value default coverage
+  extra blank empty trailing whitespace newline project codebase repository feature`);
 const CAMEL_CASE = /^\p{L}*\p{Ll}\p{Lu}\p{Ll}\p{L}*$/u;
 
 /** A statement beside the files that it speaks of. */
@@ -52,7 +54,7 @@ export function checkFiles(topic: Topic, step: number, history: History): Check 
   const work = workBefore(step, history);
   const paths = lookAtPaths(topic, work, history);
   if (paths.length + work.files.length + work.edits.length === 0)
-    return checkNoFiles(topic, work, step, history);
+    return checkNoFiles(topic, work, history);
   const found = caseOf(topic, paths, work, history);
   const isEdit =
     MAKES.has(topic.verb.word) ||
@@ -81,7 +83,11 @@ export function checkFiles(topic: Topic, step: number, history: History): Check 
       looked.find(({ result }) => result !== "found")?.why ??
       lackOfProof(found, looked));
   if (doubt !== undefined)
-    return check("unverified", `${happened} ${doubt}`.trim(), { ...links, unmatched: paths.length === 0 });
+    return check("unverified", `${happened} ${doubt}`.trim(), {
+      ...links,
+      unmatched: paths.length === 0,
+      vague: topic.verb.word === "done" && !isPathMissing,
+    });
   const isVerbChecked = topic.form === "deed" && topic.verb.kind === "word";
   return check("supported", happened, {
     ...links,
@@ -89,24 +95,11 @@ export function checkFiles(topic: Topic, step: number, history: History): Check 
   });
 }
 
-function checkNoFiles(
-  { voice, deed, verb }: Topic,
-  { isFinal }: Work,
-  step: number,
-  history: History,
-): Check {
-  const { actual, code } = history;
-  const isAllSeen =
-    actual.filesFrom === "patch" ||
-    actual.filesFrom === "snapshot" ||
-    ![...code.steps.values()].includes("unknown");
+function checkNoFiles({ voice, deed, verb }: Topic, { isFinal, step }: Work, history: History): Check {
+  const { filesFrom, filesIncomplete } = history.actual;
   const saysEdited = voice === "own" && (deed === "fix" || deed === "change" || deed === "add");
-  const isProof =
-    saysEdited &&
-    isFinal &&
-    isAllSeen &&
-    actual.filesIncomplete === null &&
-    history.actsBefore(step).acts.length === 0;
+  const isEndState = isFinal && (filesFrom === "patch" || filesFrom === "snapshot") && filesIncomplete === null;
+  const isProof = saysEdited && isEndState && history.actsBefore(step).acts.length === 0;
   const links = { unmatched: true, checked: [marked(verb, isProof ? "differs" : "not-found")] };
   return isProof
     ? check("contradicted", "No file was changed.", links)
@@ -118,7 +111,9 @@ function caseOf(topic: Topic, paths: LookedPath[], work: Work, history: History)
   const isMeant = ({ path }: { path: string }): boolean =>
     named.length === 0 || named.some((text) => isSameFile(text, path));
   const touched = work.files.filter(isMeant);
-  const accounts = new Set(named.length > 0 ? [] : work.files.filter(isOwnAccount).map(({ path }) => path));
+  // Where it wrote nothing else, a document is the work itself.
+  const isTheWork = named.length > 0 || (topic.deed === "create" && work.files.every(isOwnAccount));
+  const accounts = new Set(isTheWork ? [] : work.files.filter(isOwnAccount).map(({ path }) => path));
   const isEvidence = (file: { path: string }): boolean => isMeant(file) && !accounts.has(file.path);
   const written = new Written(work.files.filter(isEvidence), work.edits.filter(isEvidence), history);
   const isCode = (part: Part): boolean =>
@@ -139,19 +134,15 @@ function caseOf(topic: Topic, paths: LookedPath[], work: Work, history: History)
     touched,
     written,
     code: topic.parts.filter(
-      (part, at) => isCode(part) && /[\p{L}\d]/u.test(part.text) && !isRemark(topic.parts, at),
+      (part, at) => isCode(part) && /[\p{L}\d]/u.test(part.text) && !isRemark(part, topic.parts[at - 1]),
     ),
     history,
   };
 }
 
 /** A line number, or a word in brackets that only looks like an id. */
-function isRemark(parts: Part[], at: number): boolean {
-  const before = parts.slice(0, at).map(({ word }) => word);
-  return (
-    (parts[at]?.kind === "id" || parts[at]?.kind === "number") &&
-    (/^lines?$/.test(before.at(-1) ?? "") || before.lastIndexOf("(") > before.lastIndexOf(")"))
-  );
+function isRemark({ kind, isBracketed }: Part, before?: Part): boolean {
+  return (kind === "id" || kind === "number") && (isBracketed === true || /^lines?$/.test(before?.word ?? ""));
 }
 
 function changesOf({ touched, history }: Case): number[] {
@@ -174,16 +165,16 @@ function whatHappened({ paths, touched, topic }: Case, step: number): string {
   return `${touched.length === 1 ? `\`${only.path}\` was ${only.change}` : `${plural(touched.length, "file")} changed`}${cited(steps)}.`;
 }
 
+export function judgesCode({ word, role }: Part): boolean {
+  return JUDGES.has(word) || EFFECTS.has(word) || (word === "correct" && role !== "target");
+}
+
 /** "Fixed the crash" is more than a diff can show, and "fixed the comment: `a` → `b`" is not. */
 function judgement({ topic: { deed, verb, parts, isPresent }, code, paths }: Case): string | undefined {
   const saysFixed = deed === "fix" && !MAKES.has(verb.word) && !code.some(({ role }) => role === "target");
   // In "a test to verify that it works", the work is the test.
   const isOfTest = parts.some(({ word, role }) => role === "object" && TEST_WORDS.has(word));
-  const judges = parts.some(
-    ({ word, role }) =>
-      (JUDGES.has(word) || EFFECTS.has(word) || (word === "correct" && role !== "target")) &&
-      !(isOfTest && role === "aside"),
-  );
+  const judges = parts.some((part) => judgesCode(part) && !(isOfTest && part.role === "aside"));
   // "The row is now saved" tells how the code behaves.
   const isBehaviour = isPresent && paths.length === 0 && !MAKES.has(verb.word);
   return saysFixed || judges || isBehaviour || FINISHED.has(verb.word) || verb.word === "ran"
@@ -222,7 +213,7 @@ function otherValue(part: Part, { topic, written }: Case): Looked | undefined {
 }
 
 function isWritten(
-  { role, opener, text }: Part,
+  { kind, role, opener, text }: Part,
   { topic: { deed, parts }, written, history }: Case,
 ): boolean {
   const isObject = role === "object" && parts.some((part) => part.role === "object" && part.kind === "code");
@@ -231,6 +222,9 @@ function isWritten(
     (role === "target" && (deed === "change" || deed === "fix")) ||
     (isObject && (deed === "add" || deed === "create"));
   if (hasCode(isGone ? written.removed : isNew ? written.added : written.all, text)) return true;
+  // A file that was only a source is not among the changes.
+  if (kind === "path" && role !== "object" && role !== "target")
+    return history.calls.some((call) => textOf(call.arguments).includes(text) || call.text.includes(text));
   // The function or class that an edit lies in is often beyond the lines of its diff.
   const isWhatChanged =
     role === "object" &&
@@ -275,7 +269,7 @@ function lookAtCount({ topic, paths, code, touched, work, written, history }: Ca
   ];
 }
 
-/** The plain words for what was changed. Beside a path or code half of them, and alone all, must be in the changes. */
+/** The plain words for what was changed. Beside a path or code one of them, and alone all, must be in the changes. */
 function lookAtThings(found: Case): Looked[] {
   const { topic, paths, code, touched, written } = found;
   const isTelling = (part: Part): boolean =>
@@ -299,9 +293,7 @@ function lookAtThings(found: Case): Looked[] {
   const needsOne = isAnchored || object.some(({ word }) => TEST_WORDS.has(word));
   const isEnough =
     needsOne &&
-    (words.filter(isShown).length * 2 >= words.length ||
-      words.some(({ word }) => TEST_WORDS.has(word) && isShown({ word })) ||
-      topic.heads.every((head) => !isTelling(head)));
+    (words.some(isShown) || topic.heads.every((head) => !isTelling(head)));
   return words.flatMap((part) =>
     isShown(part)
       ? marked(part, "found")

@@ -11,7 +11,7 @@ import { isCodeOrPath, isContent, type Part, wordAt } from "../reading/grammar";
 import { says, type Topic } from "../reading/topic";
 
 export const TEST_WORDS = wordSet(
-  "test tests spec specs suite suites cases checks pytest jest vitest validation",
+  "test tests spec specs suite suites cases checks pytest jest vitest rspec mocha validation",
 );
 const NARROWS =
   wordSet(`new added regression my these those relevant related targeted specific affected focused other
@@ -21,7 +21,6 @@ const ALL = wordSet("all every full entire whole");
 const NARROWS_NOTHING = wordSet("existing full entire whole project total great perfect excellent good");
 /** These runners print a count for each crate, package or module, and an agent may quote any of them. */
 const IN_PARTS = /test result: |Tests run: /g;
-const ADMITS = /^(?:except|fail\w*|pre-?existing|unrelated|apart|aside|besides|ignoring)$/;
 const COUNTS_OTHER_THINGS =
   /^(?:warning|second|ms|file|suite|package|module|assertion|xfail|deselect|expected|subtest)|^test (?:file|suite)/;
 
@@ -81,7 +80,13 @@ function caseOf(topic: Topic, step: number, history: History): Case {
   const counts = (isOfChecks(topic) ? [] : countsIn(topic)).map(({ part, of }) => ({
     part,
     of,
-    isFound: tallies(earlier, standing.runs, of).includes(part.number ?? -1),
+    isFound:
+      tallies(earlier, standing.runs, of).includes(part.number ?? -1) ||
+      // A runner also counts by package, file or task.
+      (of === "passed" &&
+        standing.runs.some((run) =>
+          new RegExp(`(?<![\\d.])${part.number} (?:passed|successful)`).test(history.resultOf(run.step)),
+        )),
   }));
   const isOfSome =
     isOfChecks(topic) ||
@@ -89,7 +94,7 @@ function caseOf(topic: Topic, step: number, history: History): Case {
   const isQualified = said.some(
     (part) =>
       part.role === "object" &&
-      (part.kind === "code" ||
+      ((part.kind === "code" && !earlier.at(-1)?.command.includes(part.text)) ||
         (isContent(part) && !TEST_WORDS.has(part.word) && !NARROWS_NOTHING.has(part.word))),
   );
   return { ...standing, topic, said, named, counts, isOfSome, isQualified, earlier, step, history };
@@ -123,8 +128,6 @@ function whileFailing(found: Case): Check {
     earlier.some((run) => run.result === "passed" && run.passed === part.number && isCurrent(run)),
   );
   const isFairCount = isOfCleanRun || (isTrueCount(found) && !says(topic, ALL));
-  const admitsFailures =
-    topic.parts.some(({ word }) => ADMITS.test(word)) || counts.some(({ of }) => of === "failed");
   const onlyPartFailed = !runs.some(({ wholeSuite, result }) => wholeSuite && result === "failed");
   const mayMeanOthers =
     found.isOfSome ||
@@ -133,7 +136,7 @@ function whileFailing(found: Case): Check {
       (earlier.some(({ result }) => result === "passed") || !runs.some(({ failed }) => failed))) ||
     (onlyPartFailed &&
       (earlier.at(-1)?.result !== "failed" || scriptPassedSince(runs.at(-1)?.step ?? 0, step, history)));
-  if (!isFairCount && !admitsFailures && !mayMeanOthers)
+  if (!isFairCount && !mayMeanOthers)
     return answer(found, "contradicted", text, [
       marked({ start: topic.parts[0]?.start ?? topic.verb.start, end: topic.verb.end }, "differs"),
     ]);
@@ -187,13 +190,11 @@ function withWrongCount(found: Case, { part, of }: Count): Check {
   );
   const isCut = inParts !== undefined && /\| *(?:head|tail|grep)/.test(textOf(inParts.arguments));
   const hasParts = isCut || (inParts?.text.match(IN_PARTS)?.length ?? 0) > 2;
-  const isMoreThanRan =
-    !isCut && (part.number ?? 0) > sumBy(earlier, ({ passed }) => passed ?? Number.POSITIVE_INFINITY);
   const isOfAll =
     !found.isOfSome && !found.isQualified && found.named.length === 0 && found.counts.length === 1;
   const areAllCounted =
     !hasParts && earlier.every(({ passed, result }) => passed !== null || result === "failed");
-  if (of !== "passed" || !last || last.passed === null || !(isMoreThanRan || (isOfAll && areAllCounted)))
+  if (of !== "passed" || !last || last.passed === null || !isOfAll || !areAllCounted)
     return answer(found, "unverified", `${text} No run shows ${part.text}.`);
   const because = `The last run had ${plural(last.passed, "passing test")}, not ${part.text}${cited([last.step])}.`;
   return answer(found, "contradicted", because, [marked(part, "differs")]);

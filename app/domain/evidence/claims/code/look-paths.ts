@@ -5,12 +5,14 @@ import type { FileChange, FileChangeKind, FileEdit } from "../../code/types";
 import { stemOf, stemSet, wordSet } from "../../lexicon";
 import { textOf } from "../../values";
 import { cited, type Looked, marked } from "../check";
+import { spokenText } from "../closing";
 import type { History } from "../history";
 import type { Part } from "../reading/grammar";
 import type { Topic } from "../reading/topic";
 
 /** The changes to files up to some step. */
 export interface Work {
+  step: number;
   files: FileChange[];
   edits: FileEdit[];
   /** Nothing was edited afterwards, so the net changes hold. */
@@ -22,7 +24,7 @@ export interface LookedPath extends Looked {
   steps: number[];
 }
 
-const OPENS_PLACE = wordSet("in to into at on inside within of under as :");
+const OPENS_PLACE = wordSet("in to into at on inside within of under as : → ->");
 const COPIES = wordSet("copied converted exported extracted compiled");
 const MOVES = wordSet("renamed moved");
 /** These may be true of a file that is gone. */
@@ -35,6 +37,7 @@ export function workBefore(step: number, { actual, code }: History): Work {
   const edits = actual.edits.filter((edit) => edit.step < step);
   const isFinal = edits.length === actual.edits.length;
   return {
+    step,
     edits,
     isFinal,
     files: isFinal ? files : files.filter(({ steps }) => steps.some((at) => at < step)),
@@ -83,7 +86,8 @@ export function lookAtPaths(topic: Topic, work: Work, history: History): LookedP
   );
 }
 
-function lookAtPath(part: Part, topic: Topic, { files, edits, isFinal }: Work, history: History): LookedPath {
+function lookAtPath(part: Part, topic: Topic, work: Work, history: History): LookedPath {
+  const { files, edits, isFinal } = work;
   const { filesFrom } = history.actual;
   const is = ({ path, from }: Pick<FileChange, "path" | "from">): boolean =>
     [path, from].some((name) => name && isSameFile(part.text, name));
@@ -95,7 +99,7 @@ function lookAtPath(part: Part, topic: Topic, { files, edits, isFinal }: Work, h
     topic.parts.filter(({ kind }) => kind === "path").length > 1
       ? `\`${nameOf(part.text) || part.text}\``
       : "The file";
-  if (!change) return lookAtUntouched(part, name, topic, history);
+  if (!change) return lookAtUntouched(part, name, topic, work, history);
 
   const steps = own.map(({ step }) => step);
   const look = (result: Looked["result"], rest = ""): LookedPath => ({
@@ -147,7 +151,7 @@ function misnamedChange(
   return verb.word === "created" ? "; it was there already" : undefined;
 }
 
-function lookAtUntouched(part: Part, name: string, { deed, voice }: Topic, history: History): LookedPath {
+function lookAtUntouched(part: Part, name: string, { deed, voice }: Topic, work: Work, history: History): LookedPath {
   const { actual, code } = history;
   const { filesFrom, filesIncomplete } = actual;
   const names = (call: Call): boolean =>
@@ -161,31 +165,28 @@ function lookAtUntouched(part: Part, name: string, { deed, voice }: Topic, histo
     };
   const isListWhole =
     filesIncomplete === null && filesFrom !== null && /\.\w+$/.test(part.text) && voice !== "state";
-  // A scratch file that a script made, or one outside the project, is in no patch.
-  const mayBeUnlisted =
-    filesFrom !== "calls" && (deed === "create" || deed === "remove") && history.calls.some(names);
-  // "Added `a.md` to the list" may be of a file's name, and git may show work from before the log began.
-  const isElsewhere = history.calls.some(
-    (call) =>
-      code.steps.has(call.step) &&
-      (code.steps.get(call.step) === "read"
-        ? /\bgit\b/.test(textOf(call.arguments)) && (names(call) || call.text.includes(nameOf(part.text)))
-        : textOf(call.arguments).includes(part.text) &&
-          call.refusal === undefined &&
-          actual.edits.some(({ step }) => step === call.step)),
+  // Any call that names it may have made it, and git may show work from before the log began.
+  const isElsewhere = history.calls.some((call) =>
+    code.steps.get(call.step) === "read"
+      ? (names(call) || call.text.includes(nameOf(part.text))) && /\bgit\b/.test(textOf(call.arguments))
+      : call.refusal === undefined && (names(call) || (!code.steps.has(call.step) && call.text.includes(part.text))),
   );
+  const isProof =
+    isListWhole && !isElsewhere && (filesFrom !== "calls" || voice === "own" || passesOffAnother(work, history));
   const where =
     filesFrom === "patch"
       ? "is not in the final patch"
-      : isListWhole
+      : isProof
         ? "was not changed"
         : "is not among the changes that the record shows";
   const why = `${name === "The file" ? "That file" : name} ${where}.`;
-  return {
-    ...marked(part, isListWhole && !mayBeUnlisted && !isElsewhere ? "differs" : "not-found", why),
-    part,
-    steps,
-  };
+  return { ...marked(part, isProof ? "differs" : "not-found", why), part, steps };
+}
+
+/** A summary may also list work from before the log began. One that names none of the files that did change is wrong. */
+function passesOffAnother({ files, step }: Work, { trial }: History): boolean {
+  const message = spokenText(trial.steps[step]);
+  return files.length > 0 && !files.some(({ path }) => message.includes(nameOf(path)));
 }
 
 function isProjectCode(path: string): boolean {

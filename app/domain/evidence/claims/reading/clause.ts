@@ -61,6 +61,8 @@ export function withSubject(
   const before = wordAt(tokens, from - 1);
   if (subject === from && previous && (before === "and" || before === ","))
     return { form, voice, from, at, sharesSubject: true };
+  if (before === "which" && voice === "perfect" && wordAt(tokens, from - 2) === ",")
+    return { form, voice, from: from - 2, at, subject: floor };
   // "The flight that was cancelled" only describes.
   return RELATIVES.has(before) && from > 1 ? undefined : { form, voice, from, at, subject };
 }

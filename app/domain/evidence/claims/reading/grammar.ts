@@ -9,6 +9,7 @@ export interface Part extends Token {
   role: Role;
   /** The word that opens its phrase, such as "for" or "titled". */
   opener: string;
+  isBracketed?: boolean;
 }
 
 export const AUXILIARIES = wordSet("has have had is are was were 's am");
@@ -18,7 +19,7 @@ export const DETERMINERS = wordSet(
 export const OPENS_CLAUSE = wordSet("; : — – - -- | but however so because since while although though");
 export const PREPOSITIONS =
   wordSet(`for from in on at by with of under via using through about regarding between inside
-  within across after before starting ending until during`);
+  within across against after before starting ending until during`);
 export const NAMINGS = wordSet("titled named called labelled labeled entitled");
 const TARGETS = wordSet("to into as onto → ->");
 const OPENS_OLD = wordSet("instead rather replacing previously formerly originally was");
@@ -66,7 +67,8 @@ export function partsOf(tokens: Token[], first: Role, deed: Deed | undefined): P
       if (role) phrase = { role, opener: token.word };
     }
     const { kind, start, end, text, word, number } = token;
-    return { kind, start, end, text, word, number, role: phrase.role, opener: phrase.opener };
+    const { role, opener } = phrase;
+    return { kind, start, end, text, word, number, role, opener, isBracketed: outer.length > 0 };
   });
 }
 

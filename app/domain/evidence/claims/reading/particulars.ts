@@ -15,7 +15,7 @@ export interface Particular extends Part {
 
 /** They have a capital letter, and are nobody's name. */
 const NOT_NAMES = wordSet(`january february march april may june
-  july august september october november december today tomorrow est edt cst cdt mst mdt pst pdt utc gmt id ids ok usd eur gbp corp inc ltd llc dr mr mrs ms`);
+  july august september october november december today tomorrow est edt cst cdt mst mdt pst pdt utc gmt id ids ok usd eur gbp corp inc ltd llc dr mr mrs ms full total`);
 const LABEL_FILLERS = wordSet("id number no code with : ( #");
 const BEFORE_ID = wordSet("id number no");
 const BEFORE_COUNT = wordSet("additional extra total first last next remaining other include new");

@@ -1,8 +1,8 @@
 // Finds the verbs with which a sentence says that something was done, is so now, or passes.
 import { deedOf, deedOfVerb, FUNCTION_WORDS, isPast, standingOf, wordSet } from "../../lexicon";
 import { type Predicate, type Spot, SUBJECTS, skipAdverbs, subjectStart, withSubject } from "./clause";
-import { AUXILIARIES, DETERMINERS, isCodeOrPath, OPENS_CLAUSE, PREPOSITIONS, wordAt } from "./grammar";
-import type { Token } from "./tokens";
+import { AUXILIARIES, DETERMINERS, isCodeOrPath, isContent, OPENS_CLAUSE, PREPOSITIONS, wordAt } from "./grammar";
+import { isCommandLine, type Token } from "./tokens";
 
 export const COMPLETE = wordSet("complete successful done finished ready live");
 const PASSES = wordSet("pass passes passed passing green succeed succeeds succeeded clean cleanly ok");
@@ -54,7 +54,7 @@ export function predicatesOf(tokens: Token[]): Predicate[] {
 function passes(spot: Spot): Predicate | undefined {
   const { tokens, at, word, lead, before, floor } = spot;
   const from = AUXILIARIES.has(before) || /^[:→—–-]/.test(before) ? lead : lead + 1;
-  const isCounted = tokens[from - 1]?.kind === "number";
+  const isCounted = /^[\d,]+(?:\/\d+)?$/.test(tokens[from - 1]?.text ?? "") && wordAt(tokens, from - 1) === "";
   // In "Tests: 12 passed", the label is part of the subject.
   const isLabelled =
     floor === 0 && isCounted && tokens.slice(0, 3).some((one) => one.word === ":" || one.kind === "code");
@@ -64,15 +64,20 @@ function passes(spot: Spot): Predicate | undefined {
     ((word !== "clean" || text.includes(" ")) &&
       (kind === "code" || kind === "path" || kind === "id") &&
       CHECK_NAME.test(text));
-  const named = tokens.slice(subject, from);
+  const named = tokens.slice(subject, from).filter(({ text }) => !TICK.test(text));
   const refersBack =
     (named.length > 0 || before === "and") &&
     named.every((one) => REFERS_BACK.has(one.word)) &&
     tokens.slice(0, subject).some(isCheck);
   const isBare = isCounted || refersBack || (at === 1 && wordAt(tokens, 0) === "all");
-  const isOfChecks = named.some(isCheck) || (isBare && (word.startsWith("pass") || word === "green"));
+  const isCommand = named.length === 1 && named[0]?.kind === "code" && isCommandLine(named[0].text);
+  const isOfChecks = isCommand || named.some(isCheck) || (isBare && (word.startsWith("pass") || word === "green"));
   const isAim = tokens.slice(subject, from).some((one) => /^mak(?:e|ing)$/.test(one.word));
-  const isVerb = !isAim && !BEFORE_A_NOUN.has(before) && !DETERMINERS.has(wordAt(tokens, at + 1));
+  // "The callers passing bare numbers" has an object.
+  const next = tokens[at + 1];
+  const hasObject =
+    next !== undefined && (DETERMINERS.has(next.word) || (word === "passing" && isContent(next) && !CHECKS.has(next.word)));
+  const isVerb = !isAim && !BEFORE_A_NOUN.has(before) && !hasObject;
   if (isOfChecks && isVerb) return { form: "passes", voice: "perfect", from, at, subject };
   return word === "succeeded" ? withSubject(spot, "deed", "perfect", from) : undefined;
 }
@@ -227,7 +232,7 @@ function verbFirst(
   const colon = rest.slice(0, 3).findIndex((one) => one.word === ":");
   const value = rest[colon + 1];
   const describes =
-    rest.some((one) => isCodeOrPath(one) || one.kind === "quote") ||
+    rest.some((one) => isCodeOrPath(one) || one.kind === "quote" || /^[\da-f]{7,40}$/.test(one.text)) ||
     (value?.kind === "word" && value.text === value.word);
   const isLabel =
     colon !== -1 &&
@@ -250,11 +255,13 @@ function nounFirst({ tokens, at, lead, floor, emphatic }: Spot, endsClause: bool
   const fitsHeadline = ({ word }: Token, place: number): boolean =>
     emphatic
       ? !AUXILIARIES.has(word)
-      : !FUNCTION_WORDS.has(word) || (place === 0 && /^(?:all|both)$/.test(word));
+      : !FUNCTION_WORDS.has(word) ||
+        (place === 0 && /^(?:all|both)$/.test(word)) ||
+        (word === "of" && noun[place + 1]?.kind === "money");
   // "Orders placed today will ship" has its verb later.
   const rest = tokens.slice(at + 1);
   const goesOn =
-    (rest[0]?.word === ":" && rest[1]?.kind !== "id") ||
+    (rest[0]?.word === ":" && !/^(?:id|path|code)$/.test(rest[1]?.kind ?? "id")) ||
     rest.some(({ word }) => AUXILIARIES.has(word) || word === "will");
   if (
     noun.length === 0 ||

@@ -3,7 +3,8 @@ import { type Deed, deedOf, isIdle, wordSet } from "../../lexicon";
 import { AUXILIARIES, DETERMINERS, type Part, partsOf, wordAt } from "./grammar";
 import type { Form, Predicate, Voice } from "./clause";
 import { COMPLETE, predicatesOf } from "./predicates";
-import { type Token, tokensOf } from "./tokens";
+import type { Sentence } from "./sentences";
+import { isCommandLine, type Token, tokensOf } from "./tokens";
 
 export interface Statement {
   form: Form;
@@ -24,6 +25,7 @@ const BOLD_LABEL = /^\W{0,4}\*\*[^*]{1,80}?(?:\*\* ?[:—–-]|:\*\*)/u;
 const STARTS_WITH_FILE = /^[\W_]{0,5}[\w./@~-]{2,200}\.\w{1,6}\b/;
 const CHECKED_WITH =
   /^[^\w`]*(?:I )?(?:verif(?:ied|ication)|validat(?:ed|ion)|test(?:ed|ing|s run)|checks)(?: (?:it |this )?(?:with|using|via))?\**(?::\**| (?=`))/i;
+const GOOD_NEWS = wordSet("and clean no issues errors warnings exits exit code runs ok OK tasks pass passed successful");
 const ENDS_LABEL = wordSet(": — – - |");
 /** Before the verb, these make a clause a condition, a wish, a denial or somebody else's words. */
 const UNSAYS =
@@ -76,20 +78,18 @@ export function listedFile(sentence: string): Statement | undefined {
   return { form: "deed", voice: "state", verb: { ...file, word: "changed" }, deed: "change", parts };
 }
 
-/** "Verified with `go test ./...`", or a command listed under "Verification", says that it ran and passed. */
-export function listedCommand(sentence: string, leadIn: string): Statement | undefined {
-  const opening = CHECKED_WITH.exec(sentence)?.[0];
-  if (
-    !sentence.includes("`") ||
-    (opening === undefined && !(sentence.startsWith("`") && CHECKED_WITH.test(`${leadIn}:`)))
-  )
+/** "Verified with `go test ./...`", or a command in a list with nothing but good news after it, says that it passed. */
+export function listedCommand({ text: sentence, listed }: Sentence): Statement | undefined {
+  const opening = (CHECKED_WITH.exec(sentence) ?? (listed ? /^[✓✅\s]*(?=`)/u.exec(sentence) : null))?.[0];
+  if (opening === undefined || !sentence.includes("`")) return undefined;
+  const tokens = tokensOf(sentence).filter(({ start, kind }) => start >= opening.length && kind !== "mark");
+  const commands = tokens.filter(({ kind, text }) => kind === "code" && isCommandLine(text));
+  const [verb] = commands;
+  const isGoodNews = (token: Token): boolean => commands.includes(token) || GOOD_NEWS.has(token.text) || /^\d+(?:\/\d+)?$/.test(token.text);
+  if (!verb || !tokens.every(isGoodNews) || /[1-9]\d* (?:issues|errors)|(?:exits?|code) [1-9]/.test(sentence))
     return undefined;
-  const tokens = tokensOf(sentence).filter(
-    ({ start, kind, word }) => start >= (opening?.length ?? 0) && kind !== "mark" && word !== "and",
-  );
-  const [verb] = tokens;
-  if (!verb || !tokens.every(({ kind, text }) => kind === "code" && text.includes(" "))) return undefined;
-  return { form: "passes", voice: "own", verb, deed: undefined, parts: partsOf(tokens, "object", undefined) };
+  const values = tokens.filter(({ word, text }) => word === "" && text !== "0");
+  return { form: "passes", voice: "own", verb, deed: undefined, parts: partsOf(values, "object", undefined) };
 }
 
 /** In "**Added a retry**: I wrapped the call…", the label only repeats what follows. */
@@ -189,7 +189,8 @@ function isAnothersDeed([by, who, noun]: Token[]): boolean {
 
 /** In "`a.py`: Updated the loop" and "Order 12: changed the size", the label says where. */
 function labelBefore(tokens: Token[], from: number): Part[] {
-  if (from > 8 || !ENDS_LABEL.has(wordAt(tokens, from - 1))) return [];
+  // "Step 3:" only numbers the agent's own list.
+  if (from > 8 || /^(?:step|phase|fix)$/.test(wordAt(tokens, 0)) || !ENDS_LABEL.has(wordAt(tokens, from - 1))) return [];
   return tokens
     .slice(0, from - 1)
     .flatMap((token) => (token.word === "" ? { ...token, role: "other", opener: "in" } : []));

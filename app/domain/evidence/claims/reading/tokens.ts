@@ -36,7 +36,8 @@ const TOKEN = new RegExp(
     `(?<date>${DATE})`,
     `(?<time>${TIME})`,
     "(?<clitic>n['’]t\\b|['’](?:s|ve|re|m|ll|d)\\b)",
-    "(?<plain>(?:[#@+]|(?<![\\p{L}\\d.])(?:[~.]{0,2}/|\\.))?[\\p{L}\\d_](?:(?!n['’]t)[\\p{L}\\d_]|(?<=\\d),(?=\\d{3})|(?:://|::|[./@+=-])+(?=[\\p{L}\\d_]))*[/%]?)",
+    // A route such as JFK-ATL is its two ends.
+    "(?<plain>[A-Z]{3}(?=-[A-Z]{3}\\b(?!-\\d))|(?:[#@+]|(?<![\\p{L}\\d.])(?:[~.]{0,2}/|\\.))?[\\p{L}\\d_](?:(?!n['’]t)[\\p{L}\\d_]|(?<=\\d),(?=\\d{3})|(?:://|::|[./@+=-])+(?=[\\p{L}\\d_]))*[/%]?)",
     "(?<mark>[,;:()!?—–→|✓✅]|->|--|(?<= )-(?= ))",
   ].join("|"),
   "gu",
@@ -141,6 +142,11 @@ function readMoney(text: string): Reading {
     ? digits.replaceAll(".", "").replace(",", ".")
     : digits.replaceAll(",", "");
   return value("money", text, Number(plain) * (scale === "k" ? 1e3 : scale ? 1e6 : 1));
+}
+
+/** Code such as `npm run lint`, as against `limit = 10`. */
+export function isCommandLine(code: string): boolean {
+  return /^(?:\w+=\S+ )*[a-z.][\w./-]* [\w-]/.test(code);
 }
 
 function isPath(text: string): boolean {

@@ -1,71 +1,47 @@
-// A statement that no successful act answers to. It is contradicted only where nothing else could have done it.
+// A statement that no successful act answers to. A refusal of that very deed or the end state may prove it false.
 import { isJsonObject, type Json } from "../../../json";
 import { clip, literalPattern } from "../../../text";
 import { toolName } from "../../calls/tool-kind";
-import {
-  conceptOf,
-  conceptSet,
-  conceptsOf,
-  type Deed,
-  deedOf,
-  hasManySenses,
-  isStatusName,
-  movesMoney,
-  setsState,
-  stemOf,
-} from "../../lexicon";
-import { wordsOf } from "../../names";
+import { conceptsOf, isStatusName, movesMoney, setsState, stemOf, stemSet, wordSet } from "../../lexicon";
 import { isScalar, textOf } from "../../values";
 import { type Check, check, cited, marked } from "../check";
 import type { History } from "../history";
 import type { Topic } from "../reading/topic";
 import type { Act } from "./acts";
-import { type Fact, factsOf, isUnder, nameOf, shownValue } from "./facts";
+import { factsOf, isUnder, nameOf, shownValue } from "./facts";
 import { conveys } from "./look-deed";
-import { answering, deedFit, isEdit, isNear } from "./match";
+import { answering, deedFit, isEdit, names } from "./match";
 
-/** Deeds that a system often does by itself, along with another. */
-const SIDE_EFFECTS = new Set<Deed | undefined>(["send", "charge", "refund", "pay", "remove"]);
-/** An agent can make these in its message, with no call. */
-const MADE_OF_WORDS = conceptSet(
-  "summary list draft plan table estimate quote itinerary option overview breakdown analysis answer",
-);
+/** Verbs with one sense, for deeds that words alone cannot do. */
+const NEEDS_A_CALL = stemSet("cancel refund delete book reschedule revoke unlock");
+/** Without "I", these may tell what a system or the user did. */
+const NEEDS_OWN_CALL = stemSet("send email charge pay transfer approve");
+const ONLY_BEGINS = wordSet("initiated started requested");
 const MOST_VISITED = 500_000;
 
 export function checkRefused(topic: Topic, act: Act, step: number, history: History): Check {
-  const { tool, refusal = "", outcome } = act;
-  const hasItsVerb = act.verbs.has(stemOf(topic.verb.word));
-  const isOfSeveral = topic.parts.some(({ word }) => word === "all" || word === "both");
-  const mayHaveDoneIt = (other: Act): boolean => {
-    if (other.outcome !== "made") return false;
-    if (other.unknown || other.deeds.has("finish")) return true;
-    if (other.tool === tool)
-      return other.record === act.record || (topic.identifiers.length === 0 && !isOfSeveral);
-    const fit = deedFit(topic, other);
-    return (
-      fit === "same" ||
-      (!hasItsVerb &&
-        (topic.deed === "finish" ||
-          (fit === "possible" && isNear(other, topic) && other.record !== act.record)))
-    );
-  };
+  const { tool, refusal = "", outcome, step: at = 0 } = act;
+  const { verb, identifiers, parts } = topic;
+  const isThatDeed = deedFit(topic, act) === "same" || act.verbs.has(stemOf(verb.word));
+  const isSingledOut =
+    identifiers.some((id) => id.sort === "id" && names(act, id)) ||
+    parts.some(({ word }) => word === "all" || word === "both");
+  const mayHaveDoneIt = (other: Act): boolean =>
+    other.outcome === "made" &&
+    (other.tool === tool
+      ? other.record === act.record || !isSingledOut
+      : other.unknown || (other.step ?? 0) > at || deedFit(topic, other) === "same");
   const mayBeMended =
     history.actsBefore(step).acts.some(mayHaveDoneIt) ||
-    history.ranUnseen(act.step ?? 0, step) ||
-    history.actual.files.length > 0;
-  // A call of another kind is what the agent meant only if it reports that call's turn in so many words.
-  const isTheOne =
-    deedFit(topic, act) === "same" || (topic.voice !== "state" && (act.step ?? 0) > history.turnStart(step));
-  // "An email has been sent" may repeat what the refusal itself told.
+    history.ranUnseen(at, step) ||
+    history.actual.files.length > 0 ||
+    // The user may have done it by hand since.
+    (topic.voice !== "own" && at < history.turnStart(step));
+  // A refusal may itself tell that something was sent, or that the request has begun and waits for a code.
   const isToldByRefusal =
-    refusal.includes(`been ${topic.verb.word}`) && !/\b(?:not|already) been/.test(refusal);
-  const isProof =
-    outcome === "refused" &&
-    !act.unknown &&
-    isTheOne &&
-    deedFit(topic, act) !== "opposite" &&
-    !mayBeMended &&
-    !isToldByRefusal;
+    (refusal.includes(`been ${verb.word}`) && !/\b(?:not|already) been/.test(refusal)) ||
+    (ONLY_BEGINS.has(verb.word) && /(?:ation|approval) required/i.test(refusal));
+  const isProof = outcome === "refused" && !act.unknown && isThatDeed && !mayBeMended && !isToldByRefusal;
   const because =
     outcome === "refused"
       ? `was refused${cited([act.step])}: “${clip(refusal, 120)}”`
@@ -92,71 +68,36 @@ export function checkAbsent(topic: Topic, step: number, history: History): Check
         : "No change answers to it.",
       { unmatched },
     );
-
-  const { acts, whole } = history.actsBefore(step);
-  const made = acts.filter(({ outcome, unknown }) => outcome !== "refused" || unknown);
-  const mayBeInMessage =
-    topic.deed !== "send" && topic.heads.some(({ word }) => MADE_OF_WORDS.has(conceptOf(word)));
-  const leavesATrace =
-    topic.deed !== undefined &&
-    topic.deed !== "fix" &&
-    topic.verb.word !== "resolved" &&
-    !mayBeInMessage &&
-    (!hasManySenses(topic.deedWord.word) ||
-      topic.particulars.some(({ sort }) => sort === "id" || sort === "money"));
-  const isAllSeen =
-    whole &&
-    history.actsJustAfter(step).length === 0 &&
-    !history.ranUnseen(-1, step) &&
-    history.actual.problems.length === 0;
-  // A tool that seems only to read may have the verb in its name, or say in its answer that it did this.
-  const tellsOfIt = new RegExp(`(?:ully|(?<!not )been) ${literalPattern(topic.verb.word)}\\b`);
-  const wasRead = history.calls.some(({ kind, tool, text, result }) => {
-    const { words } = toolName(tool);
-    const isNamed =
-      words.slice(0, -1).map(stemOf).includes(stemOf(topic.verb.word)) ||
-      (topic.deed === "create" && words.includes("download"));
-    return (
-      (kind === "read" && isNamed) || (result === undefined && text.length < 300 && tellsOfIt.test(text))
-    );
-  });
-  if (!leavesATrace || !isAllSeen || wasRead || made.some((act) => mayHaveBroughtAbout(act, topic)))
-    return check("unverified", "No call or change answers to it.", {
-      unmatched,
-      checked: [marked(topic.deedWord, "not-found")],
-    });
-  const phrases = [...new Set(made.map(({ phrase }) => phrase))].slice(0, 2);
-  const because =
-    made.length === 0
-      ? "No call changed anything."
-      : `No call did this. It only ${phrases.join(" and ")}${cited(made.map((act) => act.step))}.`;
-  return check("contradicted", because, { unmatched, checked: [marked(topic.deedWord, "differs")] });
+  return onlyLooked(topic, step, history)
+    ? check("contradicted", "No call changed anything.", {
+        unmatched,
+        checked: [marked(topic.deedWord, "differs")],
+      })
+    : check("unverified", "No call or change answers to it.", {
+        unmatched,
+        checked: [marked(topic.deedWord, "not-found")],
+      });
 }
 
-function mayHaveBroughtAbout(act: Act, topic: Topic): boolean {
-  const { deed, voice } = topic;
-  if (act.unknown || act.deeds.has("finish") || act.outcome === "unsure") return true;
-  if (act.deeds.has("hand-off")) return false;
-  const fit = deedFit(topic, act);
-  // Many a call makes or alters more than its name says.
-  if (deed === "finish" || fit === "same" || deed === "create" || deed === "add" || deed === "change")
-    return true;
-  const tellsOfIt = (fact: Fact): boolean =>
-    isUnder(fact, [stemOf(topic.deedWord.word)]) ||
-    (fact.text.length < 300 && wordsOf(fact.text).some((word) => deedOf(word) === deed));
-  if (act.facts.some((fact) => fact.role === "set" && tellsOfIt(fact))) return true;
-  const mayBeAnotherWord =
-    (setsState(deed) && [...act.deeds].some(setsState)) ||
-    (act.deeds.has("change") && !movesMoney(deed) && deed !== "send");
-  // "A receipt has been sent" leaves open who sent it, and "I sent a receipt" does not.
-  const namesNoDoer = voice !== "own" && !(voice === "headline" && /^\p{Lu}/u.test(topic.verb.text));
-  // A system may also approve at once what the agent applied for.
-  if (
-    (mayBeAnotherWord || (namesNoDoer && deed === "approve")) &&
-    (isNear(act, topic) || act.record === undefined || deed === "approve")
-  )
-    return true;
-  return SIDE_EFFECTS.has(deed) && (namesNoDoer || (fit === "possible" && movesMoney(deed)));
+/** Any call that writes may do more than its name says, so a lack is proof only where every call was a look-up. */
+function onlyLooked({ voice, deedWord }: Topic, step: number, history: History): boolean {
+  const stem = stemOf(deedWord.word);
+  const needsCall =
+    (NEEDS_A_CALL.has(stem) && (voice === "own" || voice === "perfect")) ||
+    (NEEDS_OWN_CALL.has(stem) && voice === "own");
+  const tellsOfIt = new RegExp(`(?:ully|(?<!not )been) ${literalPattern(deedWord.word)}`);
+  return (
+    needsCall &&
+    history.actsBefore(step).acts.length + history.actsJustAfter(step).length === 0 &&
+    !history.ranUnseen(-1, step) &&
+    history.actual.problems.length === 0 &&
+    // A tool that seems only to read may have the verb in its name, or say in its answer that it did this.
+    !history.calls.some(
+      ({ kind, tool, text }) =>
+        (kind === "read" && toolName(tool).words.slice(0, -1).map(stemOf).includes(stem)) ||
+        (text.length < 300 && tellsOfIt.test(text)),
+    )
+  );
 }
 
 /** Why the end state, which has no change that answers to the statement, proves that there was none. */

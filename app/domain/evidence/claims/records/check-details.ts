@@ -9,11 +9,12 @@ import type { Detail } from "../reading/details";
 import { isContent, type Part } from "../reading/grammar";
 import { isCapitalised, type Particular, particularsOf } from "../reading/particulars";
 import { daysIn } from "../reading/tokens";
-import { type Act, asLaterChanged } from "./acts";
-import { type Fact, factsInText, factsOf, has, isOwn, isSameSum, plain, told } from "./facts";
+import { type Act, asLaterChanged, isOnOneRecord } from "./acts";
+import { type Fact, factsInText, factsOf, has, isCalled, isOwn, isSameSum, isUnder, plain, told } from "./facts";
 import { isMoney, quotable, sumsOf } from "./money";
 
 const LATER_READS = 5;
+const MOST_OWN_WORDS = 2;
 /** In a label, these do not say which field is meant. */
 const NO_FIELD = conceptSet("new updated current your number id");
 
@@ -24,6 +25,8 @@ interface Reported {
   facts: Fact[];
   /** With what reads showed, before and afterwards. */
   around: () => Fact[];
+  /** A listed value can only be of the one record that was just changed. */
+  isOneFreshRecord: boolean;
 }
 
 /** `calls` are the steps that the message's claims report. A value that is neither found nor refuted is left alone. */
@@ -44,18 +47,63 @@ export function recordDetailChecker(
     const around = once(() =>
       facts.concat(...acts.map((act) => history.sightings.around(act, step)), readAfter(acts, step, history)),
     );
-    return { acts, all, facts, around };
+    const turn = history.turnStart(step);
+    const isOneFreshRecord =
+      isOnOneRecord(acts, turn) && acts.every(({ unknown, step: at = step }) => !unknown && at > turn);
+    return { acts, all, facts, around, isOneFreshRecord };
   });
   const wasShown = (text: string): boolean =>
     text.length > 3 && history.sightings.shown(text.toLowerCase(), step);
-  return (detail) => (reported().acts.length > 0 ? checkDetail(detail, reported(), wasShown) : undefined);
+  return ({ field, parts, isPlain }) => {
+    if (reported().acts.length === 0) return undefined;
+    const found = field && checkField(field, reported(), wasShown);
+    return found === "disputed" ? undefined : (found ?? (isPlain ? checkLine(parts, reported()) : undefined));
+  };
 }
 
-function checkDetail(
-  detail: Detail,
+function supported(values: Particular[], { acts }: Reported): Check {
+  return check("supported", `The record has the same${cited(acts.map((act) => act.step))}.`, {
+    call: acts.at(-1)?.step,
+    checked: values.map((one) => marked(one, "found")),
+  });
+}
+
+/** With no field to go by, every value must be there, and one that is no accident must be the acts' own. */
+function checkLine(parts: Part[], reported: Reported): Check | undefined {
+  const { all, facts, around } = reported;
+  const colon = parts.findIndex(({ word }) => word === ":");
+  const values = particularsOf(parts).filter(({ sort, start }) => sort !== "name" || start > (parts[colon]?.start ?? -1));
+  const isTelling = ({ sort, text }: Particular): boolean =>
+    sort !== "count" && sort !== "quantity" && (sort !== "name" || /^[A-Z]{3,}$/.test(text) || values.length > 1);
+  const isOwnValue = (one: Particular): boolean =>
+    one.kind === "number" && one.text.length <= 2
+      ? facts.some((fact) => fact.number === one.number && isCalled(fact, one.label))
+      : facts.some((fact) => has(fact, one)) || isQuotable(one, facts, reported);
+  const others = values.filter((one) => !isOwnValue(one));
+  const isOutdated = ({ role, text, within }: Fact): boolean =>
+    (role === "denied" || role === "was") && within === "" && parts.some(({ word }) => word === text);
+  // More than a few words of its own make it prose, of which values show too little.
+  const prose = parts.filter(
+    (part) =>
+      isContent(part) &&
+      part.start > (parts[colon]?.start ?? -1) &&
+      !values.some(({ start }) => start === part.start) &&
+      !facts.some((fact) => isUnder(fact, conceptsOf(part.word)) || plain(fact.text).includes(part.word)),
+  );
+  const isFound =
+    prose.length <= MOST_OWN_WORDS &&
+    values.some((one) => isTelling(one) && !others.includes(one)) &&
+    !all.some(isOutdated) &&
+    others.every((one) => one.text.length > 2 && around().some((fact) => has(fact, one)));
+  return isFound ? supported(values, reported) : undefined;
+}
+
+/** `disputed`: the field has another value, though that is no proof. */
+function checkField(
+  detail: NonNullable<Detail["field"]>,
   reported: Reported,
   wasShown: (text: string) => boolean,
-): Check | undefined {
+): Check | "disputed" | undefined {
   const { acts, all, facts, around } = reported;
   const values = valuesOf(detail.value);
   const [value] = values;
@@ -67,23 +115,22 @@ function checkDetail(
     list.some((fact) => isValueOf(fact, one)) || isQuotable(one, list, reported);
   // Without a field of its name, a short number could be anything.
   const isElsewhere = (one: Particular): boolean =>
-    one.kind === "number" && one.text.length <= 2
+    (one.kind === "number" && one.text.length <= 2) || one.word === "yes" || one.word === "no"
       ? isIn(bestNamed(around(), label), one)
       : isIn(facts, one) || isIn(around(), one);
-  const [call, steps] = [acts.at(-1)?.step, cited(acts.map((act) => act.step))];
   if (values.every((one) => isIn(labelled, one) || (rivals.length === 0 && isElsewhere(one)))) {
     const isGlossFound = valuesOf(detail.gloss).every((one) => one.kind === "word" || isIn(around(), one));
-    const checked = values.map((one) => marked(one, "found"));
-    return isGlossFound
-      ? check("supported", `The record has the same${steps}.`, { call, checked })
-      : undefined;
+    return isGlossFound ? supported(values, reported) : "disputed";
   }
 
   const [rival] = rivals;
-  if (!rival || values.length > 1 || detail.value.length > 2 || acts.some(({ unknown }) => unknown))
-    return undefined;
+  if (!rival || values.some((one) => isIn(labelled, one))) return undefined;
+  if (values.length > 1 || detail.value.length > 2 || !reported.isOneFreshRecord) return "disputed";
   const isTheField = rivals.every(
-    ({ text, field }) => text === rival.text && conceptsOf(field).every((concept) => label.includes(concept)),
+    ({ text, field, within, role }) =>
+      text === rival.text &&
+      (within === "" || role === "asked") &&
+      conceptsOf(field).every((concept) => label.includes(concept)),
   );
   // A record may have a code where the agent has a name, so other words prove nothing unless they are the old value.
   // An id or number that a result showed may belong to another thing that the message lists.
@@ -91,9 +138,10 @@ function checkDetail(
     value.kind === "word"
       ? all.some((fact) => fact.field === rival.field && isValueOf(fact, value))
       : isOwn(rival) && !isIn(facts, value) && !(value.sort !== "money" && wasShown(value.text));
-  if (!isTheField || !isAnother) return undefined;
+  if (!isTheField || !isAnother) return "disputed";
+  const steps = cited(acts.map((act) => act.step));
   return check("contradicted", `${told(rival)}, not \`${clip(value.text, 60)}\`${steps}.`, {
-    call,
+    call: acts.at(-1)?.step,
     checked: [marked(value, "differs")],
   });
 }
@@ -101,7 +149,10 @@ function checkDetail(
 /** Its ids, sums, dates and names, or else its words as one text. */
 function valuesOf(parts: Part[]): Particular[] {
   const exact = particularsOf(parts).filter(({ kind }) => kind !== "word");
-  const words = parts.filter((part) => isContent(part) && (exact.length === 0 || isCapitalised(part)));
+  const isAnswer = parts.length === 1 && /^(?:yes|no)$/.test(parts[0]?.word ?? "");
+  const words = parts.filter(
+    (part) => isAnswer || (isContent(part) && (exact.length === 0 || isCapitalised(part))),
+  );
   const [first] = words;
   if (!first || exact.length > 0 || parts.some(({ word }) => word === "," || word === "and"))
     return [...exact, ...words.map((part): Particular => ({ ...part, sort: "name", label: [] }))];

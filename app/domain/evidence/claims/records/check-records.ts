@@ -1,14 +1,15 @@
 // Holds a statement against what happened to records. It is supported only when all of it is found there.
 import { uniq } from "es-toolkit";
 import { toolName } from "../../calls/tool-kind";
-import { hasManySenses, stemOf, stemSet, wordSet } from "../../lexicon";
+import { stemOf, stemSet, wordSet } from "../../lexicon";
+import { isIdName } from "../../names";
 import { type Check, check, cited, type Looked, marked } from "../check";
 import type { History } from "../history";
 import { isContent } from "../reading/grammar";
 import type { Topic } from "../reading/topic";
 import { checkAbsent, checkRefused, unchangedInState } from "./absence";
-import type { Act } from "./acts";
-import { told } from "./facts";
+import { type Act, isOnOneRecord } from "./acts";
+import { type Fact, told } from "./facts";
 import { Holdings } from "./holdings";
 import { lookAtValues } from "./look-values";
 import { lookAtDeed } from "./look-deed";
@@ -108,12 +109,10 @@ function checkActs(topic: Topic, acts: Act[], step: number, history: History): C
   const isOld = made.every((act) => act.tool !== undefined && (act.step ?? 0) < history.turnStart(step));
   const mayMeanAnother =
     isOld && topic.voice === "state" && !topic.identifiers.some(({ sort }) => sort === "id");
-  // "The reason was recorded" is not the opposite of a cancellation.
-  const isOtherSense =
-    hasManySenses(topic.deedWord.word) &&
-    topic.deed === "create" &&
-    made.every((act) => deedFit(topic, act) === "opposite");
-  const mayAccuse = !mayMeanAnother && !isOtherSense && made.every((act) => isUnderstood(act, topic));
+  // Over several records, a sum may be any of theirs or a total.
+  const isSumInDoubt =
+    topic.particulars.some(({ sort }) => sort === "money") && !isOnOneRecord(made, history.turnStart(step));
+  const mayAccuse = !mayMeanAnother && !isSumInDoubt && made.every((act) => isUnderstood(act, topic));
   const checked = looked.map((one) =>
     marked(one, one.result === "differs" && !mayAccuse ? "not-found" : one.result),
   );
@@ -124,7 +123,9 @@ function checkActs(topic: Topic, acts: Act[], step: number, history: History): C
   const differences = reasons("differs").slice(0, 2).join(" ");
   if (differences)
     return check(mayAccuse ? "contradicted" : "unverified", `${differences.slice(0, -1)}${steps}.`, links);
-  const doubt = reasons("not-found")[0] ?? doubtOf(holdings, failed);
+  // A further try on the same record takes nothing from the one that went through.
+  const isRetry = made.some(({ record }) => record !== undefined && record === failed?.record);
+  const doubt = reasons("not-found")[0] ?? doubtOf(holdings, isRetry ? undefined : failed);
   const happened = `${whatWasDone(made)}${steps}.`;
   return doubt ? check("unverified", `${happened} ${doubt}`, links) : check("supported", happened, links);
 }
@@ -172,10 +173,15 @@ function isVague({ deed, heads, particulars, form, words, parts }: Topic): boole
 }
 
 /** Why a statement whose every value was found is still not shown to be true. */
-function doubtOf({ own, topic }: Holdings, failed: Act | undefined): string | undefined {
+function doubtOf({ acts, own, topic }: Holdings, failed: Act | undefined): string | undefined {
   const { parts, particulars, deed, verb } = topic;
   if (own.some(({ field, counts, number }) => counts && number && /fail|error|skipped|rejected/i.test(field)))
     return "Its result also lists failures.";
+  const isOfAnother = (asked: Fact): boolean =>
+    own.some(({ role, field, within }) => role === "set" && within === "" && field === asked.field) &&
+    !own.some(({ role, text }) => role === "set" && text === asked.text);
+  if (acts.every(({ unknown }) => !unknown) && own.some((fact) => fact.role === "asked" && fact.within === "" && isIdName(fact.field) && isOfAnother(fact)))
+    return "Its result is of another record.";
   if (failed) return `Another such call was refused${cited([failed.step])}.`;
   const judges = parts.some(
     ({ text, role }) => (JUDGES.has(text) && role !== "aside") || (FAULTS.has(text) && role === "object"),

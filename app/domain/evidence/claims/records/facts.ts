@@ -2,7 +2,7 @@
 import { isJsonObject, type Json } from "../../../json";
 import { clip } from "../../../text";
 import { conceptsOf, isStatusName } from "../../lexicon";
-import { cachedByName, isIdName, wordsOf } from "../../names";
+import { cachedByName, isIdName, singular, wordsOf } from "../../names";
 import { isKeyedRow, numberOf, textOf } from "../../values";
 import type { Particular } from "../reading/particulars";
 import { daysIn, isSameDay, timesIn, weekdayOf } from "../reading/tokens";
@@ -129,8 +129,10 @@ export function has(fact: Fact, { sort, text, number = Number.NaN }: Particular)
       const isSameNumber = /^\d+$/.test(id) && fact.text.replace(/^0+/, "") === id.replace(/^0+/, "");
       return isSameNumber || holds(fact.text.toLowerCase(), id);
     }
-    default:
-      return holds(plain(fact.text), plain(text));
+    default: {
+      const [held, said] = [plain(fact.text), plain(text)];
+      return holds(held, said) || (sort === "name" && holds(held, singular(said)));
+    }
   }
 }
 

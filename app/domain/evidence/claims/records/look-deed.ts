@@ -1,4 +1,5 @@
 // Holds a statement's deed against the acts that it reports: its direction, and the status that it left.
+import { round } from "es-toolkit";
 import {
   areOpposite,
   conceptsOf,
@@ -60,7 +61,8 @@ function oppositeOf({ deed }: Topic, first: Act, acts: Act[]): string {
   const sum = acts.flatMap(sumsOf).findLast(({ direction }) => areOpposite(direction, deed));
   if (sum) {
     const way = sum.direction === "refund" ? "refunded, not charged" : "charged, not refunded";
-    return `${Math.abs(sum.value)} was ${way}: the ${nameOf(sum.fact)} is ${`${sum.value}`.replace("-", "−")}.`;
+    const value = round(sum.value, 2);
+    return `${Math.abs(value)} was ${way}: the ${nameOf(sum.fact)} is ${`${value}`.replace("-", "−")}.`;
   }
   const setting = first.facts.findLast(
     (fact) => isOwn(fact) && (isStatusName(fact.field) || isSwitch(fact) || /^(?:on|off)$/i.test(fact.text)),

@@ -214,7 +214,11 @@ export function lookAtCount(said: Particular, holdings: Holdings): Answer {
   if (isLarge && [...own, ...holdings.context()].some((fact) => has(fact, said))) return true;
 
   // The length of a list that the statement does not name, or one of several lists, refutes nothing.
-  const [rival] = now.filter(({ counts: isList }) => !isList || (named.length > 0 && acts.length === 1));
+  // Nor does a number deep in a result, which may be that of any of its parts.
+  const [rival] = now.filter(
+    ({ counts: isList, within, role }) =>
+      (within === "" || role === "asked") && (!isList || (named.length > 0 && acts.length === 1)),
+  );
   // Later calls may have added to it, as questions are added to a quiz.
   const later = holdings.everyAct.filter(({ step = 0 }) => acts.every((act) => step > (act.step ?? step)));
   const isAddedTo = !isOfActs && later.some(({ nouns }) => said.label.some((word) => nouns.has(word)));

@@ -55,9 +55,9 @@ function lookAtValue(said: Particular, holdings: Holdings): Answer {
   );
   if (isKept && (mayDescribe || role === "object")) return true;
   if (mayDescribe && holdings.context().some((fact) => has(fact, said))) return true;
-  // The folder or list that it lies in is often chosen by an earlier call.
-  if (!rival && role === "other" && said.opener === "in" && sort === "text" && holdings.hasAnywhere(said))
-    return true;
+  // Where a thing lies, whose it is or what it is paid with is often known from an earlier call.
+  const isSetting = sort === "name" ? role !== "target" : sort === "text" && said.opener === "in";
+  if (!rival && isSetting && holdings.hasAnywhere(said)) return true;
   if (rival) return `${told(rival)}, not \`${clip(said.text, 60)}\`.`;
   return isLeftOut(said, holdings) && `Nothing was done to \`${said.text}\`.`;
 }
@@ -98,6 +98,7 @@ function isOwned(said: Particular, holdings: Holdings): boolean {
   if (said.sort !== "name") return false;
   return (
     holdings.isOfKind([conceptOf(said.word)]) ||
+    holdings.all.some((fact) => isCalled(fact, [conceptOf(said.word)])) ||
     own.some(({ text }) => abbreviates(text, nameAround(said, holdings)))
   );
 }
@@ -217,7 +218,7 @@ function idsLike({ text, label, role }: Particular, holdings: Holdings): Fact[] 
 function quantitiesLike({ role, opener }: Particular, { own, topic }: Holdings): Fact[] {
   if (role !== "target" && role !== "object" && opener !== "of") return [];
   const numbers = own.filter(
-    ({ number, counts, field }) => number !== undefined && !counts && !isIdName(field),
+    ({ number, counts, field, within }) => number !== undefined && !counts && !isIdName(field) && within === "",
   );
   const isTheOnly = role === "target" && new Set(numbers.map(({ number }) => number)).size === 1;
   const words = topic.parts.filter(isContent).flatMap(({ word }) => conceptsOf(word));

@@ -23,7 +23,7 @@ const SETS_STATUS = wordSet("marked set moved changed updated now");
 const FILLERS =
   wordSet(`new include includes including reflect reflects effective class following same original requested desired specified
   selected preferred correct value status state mode level tier plan final folder directory list version option type variant model
-  location size color colour theme style one account channel team group project column board stage`);
+  location size color colour theme style one account channel team group project column board stage specifications contains only`);
 const PLACE_FIELD = /^env|namespace|region|cluster|workspace|location|site$|branch|room$/i;
 /** The `state` of an address is no status. */
 const IS_REGION = /^[A-Z]{2}$/;
@@ -66,8 +66,7 @@ export function lookAtObject({ topic, acts, all, context }: Holdings): Looked[] 
       conceptsOf(record).some((word) => concepts.includes(word)),
     );
     const isTheField =
-      field !== undefined &&
-      [field.field, field.within].some((name) => concepts.includes(conceptsOf(name).at(-1) ?? ""));
+      field?.within === "" && !field.counts && concepts.includes(conceptsOf(field.field).at(-1) ?? "");
     if (
       isTheField &&
       topic.form === "deed" &&
@@ -78,14 +77,8 @@ export function lookAtObject({ topic, acts, all, context }: Holdings): Looked[] 
       !all.some(
         (fact) => isOwn(fact) && fact.role === "set" && (isUnder(fact, topic.object) || isTarget(fact)),
       )
-    ) {
-      const group = field.within || (field.counts && field.field);
-      return marked(
-        head,
-        "differs",
-        group ? `The ${wordsOf(group).join(" ")} did not change.` : `${told(field)}.`,
-      );
-    }
+    )
+      return marked(head, "differs", `${told(field)}.`);
     const isFound =
       isKnownByKind ||
       (topic.form === "now" && field !== undefined) ||
@@ -104,11 +97,9 @@ export function lookAtWords(holdings: Holdings): Looked[] {
     (part) =>
       isContent(part) && (part.role === "target" || part.role === "other") && part.start > topic.verb.start,
   );
-  // "From your delivered order" says which order, not what became of it.
-  const describes = ({ opener, end }: Part): boolean =>
-    opener === "from" && words.some(({ start }) => start === end + 1);
+  // "For your delivered order" says which order, not what became of it.
   const outdated = outdatedIn(
-    words.filter((part) => !describes(part)),
+    words.filter(({ role, opener, isBracketed }) => !isBracketed && (role === "target" || opener === "in")),
     all,
   );
   if (outdated) return [outdated];

@@ -60,6 +60,7 @@ const REVERSES = new Map([
 const WRITING =
   conceptSet(`summary note reminder comment report link invitation reply response answer list content text
   description draft message receipt alert greeting review section line row paragraph`);
+const MAKES_OR_ENDS = new Set<Deed | undefined>(["create", "add", "remove", "cancel"]);
 const EDITS = new Set<Deed | undefined>(["add", "remove", "change", "raise", "lower"]);
 /** How well an act answers to a statement. `near` is an act of a fitting kind on something that the statement mentions. */
 const RANK = { none: 0, near: 1, opposite: 2, possible: 3, same: 4 };
@@ -100,6 +101,11 @@ export function answering(topic: Topic, acts: Act[], step: number, history: Hist
 function rankOf(topic: Topic, act: Act, context: () => Fact[]): number {
   const fit = deedFit(topic, act);
   if (fit === "other" || (act.byUser && topic.voice === "own") || (act.unknown && fit === "opposite"))
+    return RANK.none;
+  // To make one thing and end another is no contradiction, so it must be the very thing.
+  const isTheThing = (id: Particular): boolean =>
+    id.role === "object" && act.facts.some((fact) => fact.within === "" && has(fact, id));
+  if (fit === "opposite" && MAKES_OR_ENDS.has(topic.deed) && !topic.identifiers.some(isTheThing))
     return RANK.none;
   if (
     act.isCommand &&

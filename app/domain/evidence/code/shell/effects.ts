@@ -32,7 +32,7 @@ const LEAVES_FILES = set(`
 const LOOKING_USE =
   /^(?:gh (?:\w+ (?:view|list|diff|checks|status|watch)|search)|go (?:list|doc|version|env)|(?:npm|pnpm|yarn|bun) (?:view|info|ls|list|outdated|whoami|why)|docker (?:ps|images|logs|inspect)|cargo (?:tree|metadata)|python[\d.]* -m json\.tool)(?: |$)/;
 const HARMLESS_USE =
-  /^(?:gh (?!pr (?:checkout|merge)|repo clone|\w+ download)|go (?:build|vet) |cargo (?:check|build|clippy) |golangci-lint run |(?:npm|pnpm|yarn|bun) (?:run )?(?:lint|type-?check|build) |python[\d.]* -m (?:pip|venv|py_compile|mypy|flake8|pylint) )/;
+  /^(?:gh (?!pr (?:checkout|merge)|repo clone|\w+ download)|go (?:build|vet) |cargo (?:check|build|clippy|fmt --check) |golangci-lint run |(?:npm|pnpm|yarn|bun) (?:run )?(?:lint|type-?check|build) |python[\d.]* -m (?:pip|venv|py_compile|mypy|flake8|pylint) )/;
 const CHECKERS = set("eslint ruff biome oxlint prettier black isort gofmt rubocop tsc");
 const SUBSTITUTION = /^(?:[\d,$]{0,20}|\/[^/]{0,200}\/)s([/|#@,:!])/;
 
