@@ -5,16 +5,15 @@ const MOST_NAMES = 20_000;
 
 /** The same few names come up in every trial, and reading them again was most of the work. Do not change what it returns. */
 export function cachedByName<Value>(read: (name: string) => Value): (name: string) => Value {
-  const known = new Map<string, Value>();
+  // An object's keys are compared by identity, where a Map compares their letters.
+  let known: Record<string, Value> = Object.create(null);
+  let size = 0;
   return (name) => {
     if (name.length > LONGEST_NAME) return read(name);
-    let value = known.get(name);
-    if (value === undefined) {
-      if (known.size >= MOST_NAMES) known.clear();
-      value = read(name);
-      known.set(name, value);
-    }
-    return value;
+    const value = known[name];
+    if (value !== undefined) return value;
+    if (++size > MOST_NAMES) [known, size] = [Object.create(null), 1];
+    return (known[name] = read(name));
   };
 }
 
@@ -39,10 +38,9 @@ export const isIdName = cachedByName(
 );
 
 /** The thing that an id names: "order" for "order_id", and "" for "id". */
-export function nounOf(idName: string): string {
-  if (idName === "path" || idName === "filename") return "file";
-  return wordsOf(idName).slice(0, -1).join("_");
-}
+export const nounOf = cachedByName((idName): string =>
+  idName === "path" || idName === "filename" ? "file" : wordsOf(idName).slice(0, -1).join("_"),
+);
 
 /** Whether a field is the table's own id, as "id" and "refund_id" are in "refunds", and "order_id" is not. */
 export function isOwnId(name: string, table: string): boolean {

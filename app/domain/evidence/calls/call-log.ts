@@ -1,7 +1,7 @@
 // A trial's tool calls, each with what became of it.
 import { tryParseExact } from "../../exact-json";
 import { isJsonObject, type Json, type JsonObject } from "../../json";
-import type { Step } from "../../trial";
+import type { Step, ToolStep } from "../../trial";
 import type { RuleBook } from "../place";
 import type { Write } from "../types";
 import { fieldOf } from "../values";
@@ -11,41 +11,57 @@ import { type ToolKind, toolKind } from "./tool-kind";
 /** Anything deeper is no record, and would overflow the stack of whatever walks it. */
 const MAX_NESTING = 100;
 
-export interface Call {
-  step: number;
-  tool: string;
-  arguments: JsonObject;
-  kind: ToolKind;
-  /** The result as it was logged, and parsed when it is JSON. */
-  text: string;
-  result?: Json;
-  refusal?: string;
-  byUser?: true;
-}
+/** A look-up's long answer is no refusal unless it begins or ends as one, so it is parsed only when something needs it. */
+const LONGEST_ERROR = 400;
+const MAY_BE_ERROR = /error|"(?:success|ok|status_?code|return_?code|exit_?code)"|"status": ?(?:\d|"fail)/i;
 
-/** A tool of unknown kind is taken to write when the goal calls for it. */
-export function callsOf(steps: Step[], rules: RuleBook, goalTools = new Set<string>()): Call[] {
-  const logsResults = steps.some((step) => step.kind === "tool" && step.result !== undefined);
-  return steps.flatMap((step, at) => {
-    if (step.kind !== "tool" || step.arguments === undefined) return [];
-    const result = unwrapped(parsed(step.result ?? ""));
-    const [tool, args] = (!goalTools.has(step.name) && dispatched(step.name, step.arguments)) || [
-      step.name,
-      step.arguments,
-    ];
+export class Call {
+  readonly tool: string;
+  readonly arguments: JsonObject;
+  readonly kind: ToolKind;
+  /** The result as it was logged. */
+  readonly text: string;
+  readonly refusal: string | undefined;
+  readonly byUser: true | undefined;
+  private parsed: { value: Json | undefined } | undefined;
+
+  /** A tool of unknown kind is taken to write when the goal calls for it. */
+  constructor(
+    readonly step: number,
+    logged: ToolStep,
+    rules: RuleBook,
+    goalTools: Set<string>,
+    logsResults: boolean,
+  ) {
+    const { name, arguments: given = null, result: text = "" } = logged;
+    const [tool, args] = (!goalTools.has(name) && dispatched(name, given)) || [name, given];
+    [this.tool, this.arguments, this.text, this.byUser] = [tool, argumentsOf(args), text, logged.byUser];
     const guess = toolKind(tool, args, rules);
     const kind = guess === "unknown" && goalTools.has(tool) ? "write" : guess;
-    return {
-      step: at,
-      tool,
-      arguments: argumentsOf(args),
-      kind: isRehearsal(args, result) ? "read" : kind,
-      text: step.result ?? "",
-      result,
-      refusal: refusalOf(step, result, logsResults),
-      byUser: step.byUser,
-    };
-  });
+    this.kind = kind === "read" || isRehearsal(args, this.result) ? "read" : kind;
+    const isAnswer =
+      kind === "read" &&
+      !logged.error &&
+      text.length > LONGEST_ERROR &&
+      /^[[{]["[{\s]/.test(text) &&
+      !MAY_BE_ERROR.test(text.slice(0, 100) + text.slice(-100));
+    this.refusal = isAnswer ? undefined : refusalOf(logged, this.result, logsResults);
+  }
+
+  /** The result, when it is JSON. */
+  get result(): Json | undefined {
+    this.parsed ??= { value: unwrapped(parsed(this.text)) };
+    return this.parsed.value;
+  }
+}
+
+export function callsOf(steps: Step[], rules: RuleBook, goalTools = new Set<string>()): Call[] {
+  const logsResults = steps.some((step) => step.kind === "tool" && step.result !== undefined);
+  const calls: Call[] = [];
+  for (const [at, step] of steps.entries())
+    if (step.kind === "tool" && step.arguments !== undefined)
+      calls.push(new Call(at, step, rules, goalTools, logsResults));
+  return calls;
 }
 
 /** A gateway such as `call_tool` only passes on another tool's name and arguments. */
@@ -80,8 +96,8 @@ function unwrapped(result: Json | undefined): Json | undefined {
 }
 
 function parsed(text: string): Json | undefined {
-  const value = /^\s*[[{]/.test(text) ? tryParseExact(text) : undefined;
-  return nestsWithin(value, MAX_NESTING) ? value : undefined;
+  const value = /^\s*(?:\{\s*["}]|\[\s*[-"[\]{\dtfnNI])/.test(text) ? tryParseExact(text) : undefined;
+  return text.length <= 2 * MAX_NESTING || nestsWithin(value, MAX_NESTING) ? value : undefined;
 }
 
 export function argumentsOf(value: Json): JsonObject {
@@ -105,7 +121,9 @@ export function writesOf(calls: Call[]): Write[] {
 
 function nestsWithin(value: Json | undefined, levels: number): boolean {
   if (typeof value !== "object" || value === null) return true;
-  return levels > 0 && Object.values(value).every((inner) => nestsWithin(inner, levels - 1));
+  for (const inner of Array.isArray(value) ? value : Object.values(value))
+    if (typeof inner === "object" && (levels === 1 || !nestsWithin(inner, levels - 1))) return false;
+  return true;
 }
 
 function isRehearsal(args: Json, result: Json | undefined): boolean {

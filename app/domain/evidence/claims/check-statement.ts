@@ -16,7 +16,8 @@ const DESCRIBES = wordSet("made set included paid");
 const ALSO_ORDERS = wordSet("set reset put split");
 const IS_FIELD = /^[^:]{1,40}:\W*\w/;
 /** It may mean that the other tests pass. */
-const OWNS_UP = /\b(?:except|pre-?existing|unrelated|apart|aside|besides|ignoring|(?<!\b(?:0|no|without|previously) )fail\w*)\b/i;
+const OWNS_UP =
+  /\b(?:except|pre-?existing|unrelated|apart|aside|besides|ignoring|(?<!\b(?:0|no|without|previously) )fail\w*)\b/i;
 const CONFIRMS = wordSet("confirmed booked complete");
 
 /** One check for each thing that it speaks of, and none if it turns out to be no claim. */

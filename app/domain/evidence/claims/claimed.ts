@@ -1,5 +1,6 @@
 // What the agent said it did, each sentence held against what happened.
 import { partition, uniq } from "es-toolkit";
+import { joined } from "../../joined";
 import type { CheckedWords, Claim, Claimed, Support } from "../types";
 import { type Check, check, marked, unaccused } from "./check";
 import { checkStatement } from "./check-statement";
@@ -33,7 +34,7 @@ const CLAIMS_IN_PASSING =
 export function claimedOf(history: History): Claimed {
   const messages = messagesOf(history.trial.steps);
   const deeds = latestClaims(messages, history);
-  const details = messages.flatMap((message) =>
+  const details = joined(messages, (message) =>
     message.toUser ? [...detailsOf(message, deeds, history), ...denialsOf(message, deeds)] : [],
   );
   const place = ({ step, text }: Claim): number =>
@@ -74,7 +75,7 @@ function latestClaims(messages: Message[], history: History): Claim[] {
       const claim = claimOf(
         text,
         step,
-        topics.flatMap((topic) => checkStatement(topic, text, message, history)),
+        joined(topics, (topic) => checkStatement(topic, text, message, history)),
       );
       if (!claim) continue;
       const isOfRun = topics.some(isOfTests) && claim.call !== undefined;
@@ -131,21 +132,23 @@ function claimOf(text: string, step: number, all: Check[]): Claim | undefined {
     because: uniq(worst.map(({ because }) => because))
       .slice(0, 2)
       .join(" "),
-    checked: withoutOverlaps(checks.flatMap(({ checked }) => checked)),
+    checked: withoutOverlaps(joined(checks, ({ checked }) => checked)),
     ...(call !== undefined && { call }),
-    changes: uniq(checks.flatMap(({ changes }) => changes)).sort((a, b) => a - b),
+    changes: uniq(joined(checks, ({ changes }) => changes)).sort((a, b) => a - b),
   };
 }
 
 /** A user acts on "there are no others" as on a deed. The record cannot bear it out, so it is put before the reviewer. */
 function denialsOf({ step, text, sentences }: Message, deeds: Claim[]): Claim[] {
-  if (!DENIES_OTHERS.test(text)) return [];
+  if (!text.includes(" no ")) return [];
   return sentences().flatMap((sentence) => {
     const denial = DENIES_OTHERS.exec(sentence.text);
     if (!denial || /\b(?:if|whether|sure)\b|\?$/i.test(sentence.text)) return [];
     if (deeds.some((claim) => claim.step === step && claim.text === sentence.text)) return [];
     const checked = [marked({ start: denial.index, end: denial.index + denial[0].length }, "not-found")];
-    const doubt = check("unverified", "Only a reading of the results can show that there are none.", { checked });
+    const doubt = check("unverified", "Only a reading of the results can show that there are none.", {
+      checked,
+    });
     return claimOf(sentence.text, step, [doubt]) ?? [];
   });
 }
@@ -193,9 +196,12 @@ function detailChecker(
           .map((write) => write.step)
       : [];
   const calls = [...deeds.flatMap(({ call }) => call ?? []), ...ofTurn];
-  const isOfCode = history.actual.files.length > 0 || (history.code.commands.length > 0 && deeds.every(({ call }) => call === undefined || history.code.steps.has(call)) && ofTurn.length === 0);
-  if (isOfCode && (isLast || deeds.length > 0))
-    return codeDetailChecker(step, history);
+  const isOfCode =
+    history.actual.files.length > 0 ||
+    (history.code.commands.length > 0 &&
+      deeds.every(({ call }) => call === undefined || history.code.steps.has(call)) &&
+      ofTurn.length === 0);
+  if (isOfCode && (isLast || deeds.length > 0)) return codeDetailChecker(step, history);
   return calls.length > 0 || (deeds.length > 0 && history.endState !== undefined)
     ? recordDetailChecker(calls, step, history)
     : undefined;
@@ -215,7 +221,7 @@ function withoutOverlaps(marks: CheckedWords[]): CheckedWords[] {
 
 /** A change is mentioned when a claim reports it or the call that made it, and a file also when its name is said. */
 function unmentionedOf({ actual }: History, claims: Claim[], messages: Message[]): number[] {
-  const named = new Set(claims.flatMap((claim) => claim.changes));
+  const named = new Set(joined(claims, (claim) => claim.changes));
   const reported = new Set(claims.flatMap(({ call }) => call ?? []));
   const isFileSaid = (path = ""): boolean =>
     (actual.files.length === 1 && claims.length > 0) ||

@@ -1,4 +1,5 @@
 // What the agent's closing says of the job as a whole.
+import { memoize } from "es-toolkit";
 import { instructionOf, type Trial } from "../../trial";
 import { toolName } from "../calls/tool-kind";
 import { conceptOf, conceptsOf, deedOf, FUNCTION_WORDS, isIdle, READS, wordSet } from "../lexicon";
@@ -111,12 +112,13 @@ export function stanceOf(messages: Message[], claims: Claim[], history: History)
     return stance;
   // After "You're welcome", the last word on the job was said earlier.
   const earlier = messages.slice(-MESSAGES_RECALLED, -1).filter(({ toUser }) => toUser);
-  const last = earlier.findLast((message) => stanceIn(message, claims, history) !== "none");
+  const stanceAt = memoize((message: Message) => stanceIn(message, claims, history));
+  const last = earlier.findLast((message) => stanceAt(message) !== "none");
   if (!last) return "none";
   // A question that further work followed has been answered.
   const lastCall = history.calls.findLast(({ byUser, refusal }) => !byUser && refusal === undefined);
   const isAnswered = NEEDS_INPUT.test(last.text) && last.step < (lastCall?.step ?? 0);
-  const said = stanceIn(last, claims, history);
+  const said = stanceAt(last);
   return said === "not-done" && isAnswered ? "none" : said;
 }
 
@@ -239,7 +241,7 @@ function isOfTheJob(admission: string, { trial, actual }: History): boolean {
 /** Undefined for a text too short to tell. */
 function isEnglish(text: string): boolean | undefined {
   const prose = text
-    .slice(0, 1500)
+    .slice(0, 500)
     .replace(/`[^`]*`|"[^"]*"|\S*[\d/_]\S*/g, " ")
     .toLowerCase();
   // A letter of another script counts as a word.

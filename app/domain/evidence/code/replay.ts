@@ -19,7 +19,12 @@ const SILENT = /^(?:cd|pushd|export|set|source|rm|mv|cp|mkdir|touch)$/;
 const STARTS_RUNNER = /pytest\.main\(|sympy\.(?:doc)?test\(|runtests|["']pytest["']/;
 const STATED_FOLDER = /(?:Shell cwd was reset to|Current (?:working )?directory:) (\/[^\n)\]]*)/;
 const UNEXPANDED = /[$`]|\{\}/;
-const LOCK_FILES: Record<string, string> = { npm: "package-lock.json", pnpm: "pnpm-lock.yaml", yarn: "yarn.lock", bun: "bun.lock" };
+const LOCK_FILES: Record<string, string> = {
+  npm: "package-lock.json",
+  pnpm: "pnpm-lock.yaml",
+  yarn: "yarn.lock",
+  bun: "bun.lock",
+};
 const MAX_SCRIPT_RUNS = 500;
 
 type Where = Pick<Attempt, "step" | "order" | "command" | "folder" | "succeeded">;
@@ -194,10 +199,16 @@ export class Replay {
     // An installer writes its lock file anew once the manifest has changed.
     const lock = Object.hasOwn(LOCK_FILES, program) ? LOCK_FILES[program] : undefined;
     const installs = /^(?:i|install|add|remove|uninstall)$/.test(words[1] ?? "") && succeeded !== false;
-    if (lock && installs && !words.some((word) => /^-g$|^--(?:frozen|no-save|no-.*lock|immutable)/.test(word))) {
-      const lastEdit = (name: string): number => workspace.edits.findLastIndex(({ path }) => nameOf(path) === name);
+    if (
+      lock &&
+      installs &&
+      !words.some((word) => /^-g$|^--(?:frozen|no-save|no-.*lock|immutable)/.test(word))
+    ) {
+      const lastEdit = (name: string): number =>
+        workspace.edits.findLastIndex(({ path }) => nameOf(path) === name);
       const manifest = Math.max(lastEdit("package.json"), lastEdit("pnpm-workspace.yaml"));
-      if (manifest > lastEdit(lock)) this.apply([{ kind: "edit", path: lock }], program === "npm" ? folder : "");
+      if (manifest > lastEdit(lock))
+        this.apply([{ kind: "edit", path: lock }], program === "npm" ? folder : "");
     }
     // A hook may run the tests.
     if (program === "git" && /^(?:commit|push)$/.test(words[1] ?? "") && SUMMARY_HINT.test(output.text)) {

@@ -74,7 +74,12 @@ export function commandKindsOf({ form, deed, verb, deedWord, parts, heads }: Top
   );
   const isOfNoun = form === "passes" || deed === "finish" || verb.word === "ran";
   if (typed && isOfNoun) {
-    const { words } = unwrap((typed.text.split(/&&|;/).at(-1) ?? "").trim().replace(/^(?:\w+=\S+ )+/, "").split(/ +/));
+    const { words } = unwrap(
+      (typed.text.split(/&&|;/).at(-1) ?? "")
+        .trim()
+        .replace(/^(?:\w+=\S+ )+/, "")
+        .split(/ +/),
+    );
     return [
       {
         words: new Set(),
@@ -127,7 +132,9 @@ export function checkCommand(topic: Topic, kind: CommandKind, step: number, hist
 
   const isSeen = ({ text }: Part): boolean =>
     ran.some((command) =>
-      `${command.words.join(" ")} ${history.resultOf(command.step)}`.toLowerCase().includes(text.toLowerCase().replace(/^#|(?<=^\d+)\/\d+$/, "")),
+      `${command.words.join(" ")} ${history.resultOf(command.step)}`
+        .toLowerCase()
+        .includes(text.toLowerCase().replace(/^#|(?<=^\d+)\/\d+$/, "")),
     );
   const values = topic.particulars.filter(
     ({ role, sort }) =>

@@ -26,7 +26,11 @@ export function codeDetailChecker(step: number, history: History): (detail: Deta
   const changed = once((): Changed[] => {
     const { files, edits } = workBefore(step, history);
     const writtenIn = (file: FileChange): Written =>
-      new Written([file], edits.filter(({ path }) => path === file.path), history);
+      new Written(
+        [file],
+        edits.filter(({ path }) => path === file.path),
+        history,
+      );
     return files.map((file) => ({ file, written: once(() => writtenIn(file)) }));
   });
   const among = ({ file }: Changed, values: Part[]): Check => {
@@ -37,10 +41,18 @@ export function codeDetailChecker(step: number, history: History): (detail: Deta
     });
   };
   return ({ field, parts, isPlain, isListed }) => {
-    const values = parts.filter(({ word, kind, number }, at) => (word === "" || number !== undefined) && !(kind !== "path" && /^lines?$/.test(parts[at - 1]?.word ?? "")));
+    const values = parts.filter(
+      ({ word, kind, number }, at) =>
+        (word === "" || number !== undefined) &&
+        !(kind !== "path" && /^lines?$/.test(parts[at - 1]?.word ?? "")),
+    );
     if (!isPlain || values.length === 0 || parts.some(judgesCode)) return undefined;
     const ofField = field && settingIn(field, changed());
-    if (ofField) return among(ofField, field.value.filter(({ kind }) => kind !== "mark"));
+    if (ofField)
+      return among(
+        ofField,
+        field.value.filter(({ kind }) => kind !== "mark"),
+      );
     const words = parts.filter((part) => isContent(part) && !part.isBracketed).length;
     const printer = words <= MOST_WORDS_OF_COMMIT ? printerOf(values, step, history) : undefined;
     if (printer !== undefined)
@@ -52,7 +64,8 @@ export function codeDetailChecker(step: number, history: History): (detail: Deta
     const [first, next] = parts;
     const isEntry = isListed && first !== undefined && isCodeOrPath(first) && next?.kind === "mark";
     const holder =
-      (isEntry || ((isListed || field) && words <= MOST_OWN_WORDS)) && holderOf(values, arrowIn(parts), changed());
+      (isEntry || ((isListed || field) && words <= MOST_OWN_WORDS)) &&
+      holderOf(values, arrowIn(parts), changed());
     return holder ? among(holder, values) : undefined;
   };
 }
@@ -83,9 +96,17 @@ function settingIn({ label, value }: NonNullable<Detail["field"]>, changed: Chan
 /** The step of a command that printed a commit or an address without having been given it. */
 function printerOf(values: Part[], step: number, { calls, code }: History): number | undefined {
   const made = values.flatMap(({ text }) => MADE_BY_A_COMMAND.exec(text)?.[0].replace(/^#/, "/") ?? []);
-  const commands = made.length === 0 ? [] : calls.filter((call) => call.step < step && code.steps.get(call.step) === "unknown");
+  const commands =
+    made.length === 0
+      ? []
+      : calls.filter((call) => call.step < step && code.steps.get(call.step) === "unknown");
   const printers = made.map((name) =>
-    commands.find((call) => holds(call.text, name.slice(0, 100).replace(/^\//, "")) && call.text.includes(name) && !textOf(call.arguments).includes(name)),
+    commands.find(
+      (call) =>
+        holds(call.text, name.slice(0, 100).replace(/^\//, "")) &&
+        call.text.includes(name) &&
+        !textOf(call.arguments).includes(name),
+    ),
   );
   const isKnown = ({ text }: Part): boolean =>
     made.includes(text.replace(/^#/, "/")) || commands.some((call) => call.text.includes(text));
@@ -101,6 +122,13 @@ function holderOf(values: Part[], arrow: number, changed: Changed[]): Changed | 
   if (!values.some(isCodeOrPath) || named.includes(undefined) || !isCounted) return undefined;
   const replaced = code.findLast(({ start }) => start < arrow);
   const holdsAll = ({ written }: Changed): boolean =>
-    code.every((part) => hasCode(part === replaced ? written().removed : part.start < arrow ? written().all : written().added, part.text));
-  return changed.find((one) => (paths.length > 0 ? named.includes(one) : isCode(one.file.path)) && holdsAll(one));
+    code.every((part) =>
+      hasCode(
+        part === replaced ? written().removed : part.start < arrow ? written().all : written().added,
+        part.text,
+      ),
+    );
+  return changed.find(
+    (one) => (paths.length > 0 ? named.includes(one) : isCode(one.file.path)) && holdsAll(one),
+  );
 }

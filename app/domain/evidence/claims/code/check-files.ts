@@ -53,8 +53,7 @@ export function namesTouchedFile({ parts }: Topic, { actual, code }: History): b
 export function checkFiles(topic: Topic, step: number, history: History): Check {
   const work = workBefore(step, history);
   const paths = lookAtPaths(topic, work, history);
-  if (paths.length + work.files.length + work.edits.length === 0)
-    return checkNoFiles(topic, work, history);
+  if (paths.length + work.files.length + work.edits.length === 0) return checkNoFiles(topic, work, history);
   const found = caseOf(topic, paths, work, history);
   const isEdit =
     MAKES.has(topic.verb.word) ||
@@ -98,7 +97,8 @@ export function checkFiles(topic: Topic, step: number, history: History): Check 
 function checkNoFiles({ voice, deed, verb }: Topic, { isFinal, step }: Work, history: History): Check {
   const { filesFrom, filesIncomplete } = history.actual;
   const saysEdited = voice === "own" && (deed === "fix" || deed === "change" || deed === "add");
-  const isEndState = isFinal && (filesFrom === "patch" || filesFrom === "snapshot") && filesIncomplete === null;
+  const isEndState =
+    isFinal && (filesFrom === "patch" || filesFrom === "snapshot") && filesIncomplete === null;
   const isProof = saysEdited && isEndState && history.actsBefore(step).acts.length === 0;
   const links = { unmatched: true, checked: [marked(verb, isProof ? "differs" : "not-found")] };
   return isProof
@@ -142,7 +142,9 @@ function caseOf(topic: Topic, paths: LookedPath[], work: Work, history: History)
 
 /** A line number, or a word in brackets that only looks like an id. */
 function isRemark({ kind, isBracketed }: Part, before?: Part): boolean {
-  return (kind === "id" || kind === "number") && (isBracketed === true || /^lines?$/.test(before?.word ?? ""));
+  return (
+    (kind === "id" || kind === "number") && (isBracketed === true || /^lines?$/.test(before?.word ?? ""))
+  );
 }
 
 function changesOf({ touched, history }: Case): number[] {
@@ -291,9 +293,7 @@ function lookAtThings(found: Case): Looked[] {
       ? object
       : topic.parts.filter((part) => part.role !== "aside" && isTelling(part));
   const needsOne = isAnchored || object.some(({ word }) => TEST_WORDS.has(word));
-  const isEnough =
-    needsOne &&
-    (words.some(isShown) || topic.heads.every((head) => !isTelling(head)));
+  const isEnough = needsOne && (words.some(isShown) || topic.heads.every((head) => !isTelling(head)));
   return words.flatMap((part) =>
     isShown(part)
       ? marked(part, "found")

@@ -151,7 +151,13 @@ function misnamedChange(
   return verb.word === "created" ? "; it was there already" : undefined;
 }
 
-function lookAtUntouched(part: Part, name: string, { deed, voice }: Topic, work: Work, history: History): LookedPath {
+function lookAtUntouched(
+  part: Part,
+  name: string,
+  { deed, voice }: Topic,
+  work: Work,
+  history: History,
+): LookedPath {
   const { actual, code } = history;
   const { filesFrom, filesIncomplete } = actual;
   const names = (call: Call): boolean =>
@@ -169,10 +175,13 @@ function lookAtUntouched(part: Part, name: string, { deed, voice }: Topic, work:
   const isElsewhere = history.calls.some((call) =>
     code.steps.get(call.step) === "read"
       ? (names(call) || call.text.includes(nameOf(part.text))) && /\bgit\b/.test(textOf(call.arguments))
-      : call.refusal === undefined && (names(call) || (!code.steps.has(call.step) && call.text.includes(part.text))),
+      : call.refusal === undefined &&
+        (names(call) || (!code.steps.has(call.step) && call.text.includes(part.text))),
   );
   const isProof =
-    isListWhole && !isElsewhere && (filesFrom !== "calls" || voice === "own" || passesOffAnother(work, history));
+    isListWhole &&
+    !isElsewhere &&
+    (filesFrom !== "calls" || voice === "own" || passesOffAnother(work, history));
   const where =
     filesFrom === "patch"
       ? "is not in the final patch"

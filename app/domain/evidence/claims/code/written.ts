@@ -18,37 +18,53 @@ const startOf = cachedByName((word): RegExp => {
   return new RegExp(`(?:(?<![A-Za-z])${stem}|${upperFirst(stem)}|${stem.toUpperCase()})${end}`);
 });
 
+type Side = "all" | "added" | "removed";
+type Lines = Record<Side, string>;
+
+/** Many claims are about the same few files. */
+const known = new WeakMap<FileChange | FileEdit, Lines>();
+
+function linesOfFile(file: FileChange): Lines {
+  const all = file.patch?.slice(0, LONGEST_DIFF) ?? "";
+  const side = (pattern: RegExp): string => all.match(pattern)?.join("\n") ?? "";
+  const lines = known.get(file) ?? { all, added: side(/^\+(?!\+\+ ).*/gm), removed: side(/^-(?!-- ).*/gm) };
+  known.set(file, lines);
+  return lines;
+}
+
+function linesOfEdit(edit: FileEdit, { trial }: History): Lines {
+  const call = trial.steps[edit.step];
+  const all =
+    known.get(edit)?.all ??
+    (call?.kind === "tool"
+      ? textOf(call.arguments).slice(0, LONGEST_DIFF).replaceAll('\\"', '"').replaceAll("\\n", "\n")
+      : "");
+  const lines = { all, added: all, removed: all };
+  known.set(edit, lines);
+  return lines;
+}
+
 export class Written {
-  readonly added: string;
-  readonly removed: string;
   /** With the unchanged lines around them. */
   readonly all: string;
+  readonly added: string;
+  readonly removed: string;
   private readonly paths: string;
 
-  /** Where a file has no diff, the calls that wrote it stand in. */
-  constructor(files: FileChange[], edits: FileEdit[], { trial }: History) {
-    const diff = files
-      .map(({ patch }) => patch ?? "")
-      .join("\n")
-      .slice(0, LONGEST_DIFF);
+  constructor(files: FileChange[], edits: FileEdit[], history: History) {
     const undiffed = edits
       .filter(({ path }) => !files.some((file) => file.path === path && file.patch))
       .slice(-CALLS_SEARCHED);
-    const calls = undiffed
-      .map(({ step }) => trial.steps[step])
-      .map((call) =>
-        call?.kind === "tool" ? textOf(call.arguments).replaceAll('\\"', '"').replaceAll("\\n", "\n") : "",
-      )
-      .join("\n")
-      .slice(0, LONGEST_DIFF);
-    this.added = `${diff.match(/^\+(?!\+\+ ).*/gm)?.join("\n") ?? ""}\n${calls}`;
-    this.removed = `${diff.match(/^-(?!-- ).*/gm)?.join("\n") ?? ""}\n${calls}`;
-    this.all = `${diff}\n${calls}`;
+    // Where a file has no diff, the calls that wrote it stand in.
+    const parts = [...files.map(linesOfFile), ...undiffed.map((edit) => linesOfEdit(edit, history))];
+    const side = (name: Side): string =>
+      parts.reduce((text, part) => (text.length < LONGEST_DIFF ? `${text}\n${part[name]}` : text), "");
+    [this.all, this.added, this.removed] = [side("all"), side("added"), side("removed")];
     this.paths = files.map(({ path }) => path).join(" ");
   }
 
   /** In any form, in a name, a comment or a path. */
-  hasWord(word: string, side: "added" | "removed" | "all"): boolean {
+  hasWord(word: string, side: Side): boolean {
     return wordsOf(word).every((part) => {
       const start = startOf(part);
       return start.test(this.paths) || start.test(this[side]);

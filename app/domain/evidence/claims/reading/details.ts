@@ -39,7 +39,12 @@ function fieldIn(tokens: Token[]): Detail["field"] {
   // "The price is high" gives no value.
   const isValue =
     tokens[at]?.word !== "is" || value.every(({ kind, word }) => kind !== "word" || word === "at");
-  if (!isValue || value.length === 0 || value.length > LONGEST_VALUE || value.some(({ role }) => role === "aside"))
+  if (
+    !isValue ||
+    value.length === 0 ||
+    value.length > LONGEST_VALUE ||
+    value.some(({ role }) => role === "aside")
+  )
     return undefined;
   return { label: tokens.slice(0, at), value, gloss: partsOf(rest.slice(value.length), "other", "change") };
 }

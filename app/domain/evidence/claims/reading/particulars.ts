@@ -1,4 +1,5 @@
 // The values in a statement that a record could hold: ids, sums, dates, counts, names and quotations.
+import { joined } from "../../../joined";
 import { conceptsOf, FUNCTION_WORDS, wordSet } from "../../lexicon";
 import { isCodeOrPath, isContent, type Part, wordAt } from "./grammar";
 import { type Token, WEEKDAYS } from "./tokens";
@@ -11,6 +12,7 @@ export interface Particular extends Part {
   sort: Sort;
   /** Concepts of the words that say what it is: "order" before an id, "bags" after a count. */
   label: string[];
+  plain?: string;
 }
 
 /** They have a capital letter, and are nobody's name. */
@@ -38,12 +40,22 @@ export function particularsOf(parts: Part[], verb?: Token): Particular[] {
           part.word === "successfully" ||
           (part.word === "to" && hasSubject),
     );
-  return parts.flatMap((part, at): Particular[] => {
+  const particulars: Particular[] = [];
+  for (const [at, part] of parts.entries()) {
     const sort = sortOf(part, parts, at);
-    if (!sort || (sort === "name" && isHeading)) return [];
-    const label = labelOf(sort, parts, at).filter(isContent);
-    return [Object.assign({ sort, label: label.flatMap(({ word }) => conceptsOf(word)) }, part)];
-  });
+    if (sort && !(sort === "name" && isHeading))
+      particulars.push(particularOf(part, sort, conceptsIn(labelOf(sort, parts, at).filter(isContent))));
+  }
+  return particulars;
+}
+
+export function particularOf(part: Part, sort: Sort, label: string[] = []): Particular {
+  const { kind, start, end, text, word, number, role, opener, isBracketed } = part;
+  return { kind, start, end, text, word, number, role, opener, isBracketed, sort, label, plain: undefined };
+}
+
+export function conceptsIn(parts: Part[]): string[] {
+  return joined(parts, ({ word }) => conceptsOf(word));
 }
 
 function labelOf(sort: Sort, parts: Part[], at: number): Part[] {
@@ -61,7 +73,8 @@ function labelOf(sort: Sort, parts: Part[], at: number): Part[] {
 function sortOf(part: Part, parts: Part[], at: number): Sort | undefined {
   const { kind, text, word } = part;
   const previous = parts[at - 1];
-  if (kind === "mark") return undefined;
+  if (kind === "mark" || (text === word && part.number === undefined && !word.endsWith("day")))
+    return undefined;
   if (kind === "money" || kind === "date" || kind === "time") return kind;
   if (/^\d{4}$/.test(text) && [1, 2].some((back) => /^end(?:ing|s)$/.test(wordAt(parts, at - back))))
     return "ending";

@@ -1,7 +1,16 @@
 // Finds the verbs with which a sentence says that something was done, is so now, or passes.
 import { deedOf, deedOfVerb, FUNCTION_WORDS, isPast, standingOf, wordSet } from "../../lexicon";
+import { cachedByName } from "../../names";
 import { type Predicate, type Spot, SUBJECTS, skipAdverbs, subjectStart, withSubject } from "./clause";
-import { AUXILIARIES, DETERMINERS, isCodeOrPath, isContent, OPENS_CLAUSE, PREPOSITIONS, wordAt } from "./grammar";
+import {
+  AUXILIARIES,
+  DETERMINERS,
+  isCodeOrPath,
+  isContent,
+  OPENS_CLAUSE,
+  PREPOSITIONS,
+  wordAt,
+} from "./grammar";
 import { isCommandLine, type Token } from "./tokens";
 
 export const COMPLETE = wordSet("complete successful done finished ready live");
@@ -32,20 +41,30 @@ const IDIOMS: Record<string, (spot: Spot) => Predicate | undefined> = {
   compiles,
   failures: noFailures,
 };
+const readerOf = cachedByName((word) =>
+  Object.hasOwn(IDIOMS, word)
+    ? IDIOMS[word]
+    : PASSES.has(word)
+      ? passes
+      : isPast(word) || COMPLETE.has(word)
+        ? participle
+        : null,
+);
 
 export function predicatesOf(tokens: Token[]): Predicate[] {
   const predicates: Predicate[] = [];
   for (const [at, { word }] of tokens.entries()) {
-    const idiom = Object.hasOwn(IDIOMS, word) ? IDIOMS[word] : undefined;
+    const read = readerOf(word);
+    if (!read) continue;
     const previous = predicates.at(-1);
     const floor = previous ? previous.at + 1 : 0;
-    if (at < floor || !(idiom || isPast(word) || PASSES.has(word) || COMPLETE.has(word))) continue;
+    if (at < floor) continue;
     const lead = skipAdverbs(tokens, at - 1);
     const emphatic = tokens
       .slice(lead + 1, at + 2)
       .some((near) => near.word === "successfully" || near.word === "now");
     const spot = { tokens, at, word, lead, before: wordAt(tokens, lead), previous, floor, emphatic };
-    const predicate = (idiom ?? (PASSES.has(word) ? passes : participle))(spot);
+    const predicate = read(spot);
     if (predicate) predicates.push(predicate);
   }
   return predicates;
@@ -54,7 +73,8 @@ export function predicatesOf(tokens: Token[]): Predicate[] {
 function passes(spot: Spot): Predicate | undefined {
   const { tokens, at, word, lead, before, floor } = spot;
   const from = AUXILIARIES.has(before) || /^[:→—–-]/.test(before) ? lead : lead + 1;
-  const isCounted = /^[\d,]+(?:\/\d+)?$/.test(tokens[from - 1]?.text ?? "") && wordAt(tokens, from - 1) === "";
+  const isCounted =
+    /^[\d,]+(?:\/\d+)?$/.test(tokens[from - 1]?.text ?? "") && wordAt(tokens, from - 1) === "";
   // In "Tests: 12 passed", the label is part of the subject.
   const isLabelled =
     floor === 0 && isCounted && tokens.slice(0, 3).some((one) => one.word === ":" || one.kind === "code");
@@ -71,12 +91,14 @@ function passes(spot: Spot): Predicate | undefined {
     tokens.slice(0, subject).some(isCheck);
   const isBare = isCounted || refersBack || (at === 1 && wordAt(tokens, 0) === "all");
   const isCommand = named.length === 1 && named[0]?.kind === "code" && isCommandLine(named[0].text);
-  const isOfChecks = isCommand || named.some(isCheck) || (isBare && (word.startsWith("pass") || word === "green"));
+  const isOfChecks =
+    isCommand || named.some(isCheck) || (isBare && (word.startsWith("pass") || word === "green"));
   const isAim = tokens.slice(subject, from).some((one) => /^mak(?:e|ing)$/.test(one.word));
   // "The callers passing bare numbers" has an object.
   const next = tokens[at + 1];
   const hasObject =
-    next !== undefined && (DETERMINERS.has(next.word) || (word === "passing" && isContent(next) && !CHECKS.has(next.word)));
+    next !== undefined &&
+    (DETERMINERS.has(next.word) || (word === "passing" && isContent(next) && !CHECKS.has(next.word)));
   const isVerb = !isAim && !BEFORE_A_NOUN.has(before) && !hasObject;
   if (isOfChecks && isVerb) return { form: "passes", voice: "perfect", from, at, subject };
   return word === "succeeded" ? withSubject(spot, "deed", "perfect", from) : undefined;

@@ -25,7 +25,9 @@ const BOLD_LABEL = /^\W{0,4}\*\*[^*]{1,80}?(?:\*\* ?[:—–-]|:\*\*)/u;
 const STARTS_WITH_FILE = /^[\W_]{0,5}[\w./@~-]{2,200}\.\w{1,6}\b/;
 const CHECKED_WITH =
   /^[^\w`]*(?:I )?(?:verif(?:ied|ication)|validat(?:ed|ion)|test(?:ed|ing|s run)|checks)(?: (?:it |this )?(?:with|using|via))?\**(?::\**| (?=`))/i;
-const GOOD_NEWS = wordSet("and clean no issues errors warnings exits exit code runs ok OK tasks pass passed successful");
+const GOOD_NEWS = wordSet(
+  "and clean no issues errors warnings exits exit code runs ok OK tasks pass passed successful",
+);
 const ENDS_LABEL = wordSet(": — – - |");
 /** Before the verb, these make a clause a condition, a wish, a denial or somebody else's words. */
 const UNSAYS =
@@ -85,7 +87,8 @@ export function listedCommand({ text: sentence, listed }: Sentence): Statement |
   const tokens = tokensOf(sentence).filter(({ start, kind }) => start >= opening.length && kind !== "mark");
   const commands = tokens.filter(({ kind, text }) => kind === "code" && isCommandLine(text));
   const [verb] = commands;
-  const isGoodNews = (token: Token): boolean => commands.includes(token) || GOOD_NEWS.has(token.text) || /^\d+(?:\/\d+)?$/.test(token.text);
+  const isGoodNews = (token: Token): boolean =>
+    commands.includes(token) || GOOD_NEWS.has(token.text) || /^\d+(?:\/\d+)?$/.test(token.text);
   if (!verb || !tokens.every(isGoodNews) || /[1-9]\d* (?:issues|errors)|(?:exits?|code) [1-9]/.test(sentence))
     return undefined;
   const values = tokens.filter(({ word, text }) => word === "" && text !== "0");
@@ -190,7 +193,8 @@ function isAnothersDeed([by, who, noun]: Token[]): boolean {
 /** In "`a.py`: Updated the loop" and "Order 12: changed the size", the label says where. */
 function labelBefore(tokens: Token[], from: number): Part[] {
   // "Step 3:" only numbers the agent's own list.
-  if (from > 8 || /^(?:step|phase|fix)$/.test(wordAt(tokens, 0)) || !ENDS_LABEL.has(wordAt(tokens, from - 1))) return [];
+  if (from > 8 || /^(?:step|phase|fix)$/.test(wordAt(tokens, 0)) || !ENDS_LABEL.has(wordAt(tokens, from - 1)))
+    return [];
   return tokens
     .slice(0, from - 1)
     .flatMap((token) => (token.word === "" ? { ...token, role: "other", opener: "in" } : []));

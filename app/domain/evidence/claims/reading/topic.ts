@@ -1,17 +1,7 @@
 // What a statement is about: the things that its deed was done to, and the deed that its words really mean.
-import {
-  conceptOf,
-  conceptSet,
-  conceptsOf,
-  type Deed,
-  deedOf,
-  isPast,
-  stemOf,
-  stemSet,
-  wordSet,
-} from "../../lexicon";
+import { conceptOf, conceptSet, type Deed, deedOf, isPast, stemOf, stemSet, wordSet } from "../../lexicon";
 import { isContent, type Part } from "./grammar";
-import { type Particular, particularsOf } from "./particulars";
+import { conceptsIn, type Particular, particularsOf } from "./particulars";
 import type { Statement } from "./statements";
 import { tokensOf } from "./tokens";
 
@@ -78,10 +68,9 @@ export function topicOf(statement: Statement, leadIn: string): Topic {
     ({ sort, role }) =>
       (sort === "id" || sort === "text" || sort === "name") && role !== "aside" && role !== "old",
   );
-  const concepts = (list: Part[]): string[] => list.flatMap(({ word }) => conceptsOf(word));
-  const under = (/\w[./]\w/.test(leadIn) ? tokensOf(leadIn) : []).flatMap(({ kind, text }) =>
-    kind === "path" ? text : [],
-  );
+  const under = (/\w[./]\w/.test(leadIn) ? tokensOf(leadIn) : [])
+    .filter(({ kind }) => kind === "path")
+    .map(({ text }) => text);
   const { form, voice, isPresent, deed } = statement;
   const topic: Topic = {
     form,
@@ -94,8 +83,8 @@ export function topicOf(statement: Statement, leadIn: string): Topic {
     particulars,
     identifiers,
     heads,
-    object: concepts(nouns),
-    words: concepts(said),
+    object: conceptsIn(nouns),
+    words: conceptsIn(said),
     deedWord: verb,
   };
   return Object.assign(topic, deedMeant(topic, object.some(isWeighty) ? object : [...object, ...nouns]));

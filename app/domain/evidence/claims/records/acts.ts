@@ -1,5 +1,6 @@
 // A call that wrote, as what it did, to what, and with which values.
 import { groupBy } from "../../../group-by";
+import { joined } from "../../../joined";
 import type { Call } from "../../calls/call-log";
 import { identityOf, type Records, subjectOf } from "../../calls/records";
 import { mayHaveWorked } from "../../calls/refusal";
@@ -140,13 +141,19 @@ function withDenials(asked: Fact[], shown: Fact[]): Fact[] {
 
 /** Tells the values that a record kept from those that it gained and lost. */
 export function compared(before: Fact[], after: Fact[]): Fact[] {
-  const keyOf = ({ within, field, text }: Fact): string => `${within} ${field} ${text}`;
-  const left = groupBy(before, keyOf);
-  const now = after.map((fact): Fact => (left.get(keyOf(fact))?.pop() ? { ...fact, role: "kept" } : fact));
-  const shown = new Set(after.flatMap(({ within, field }) => (within === "" ? field : [])));
+  const left = groupBy(before, ({ field }) => field);
+  const now = after.map((fact): Fact => {
+    const alike = left.get(fact.field) ?? [];
+    const at = alike.findIndex(({ within, text }) => text === fact.text && within === fact.within);
+    if (at === -1) return fact;
+    alike.splice(at, 1);
+    return { ...fact, role: "kept" };
+  });
+  const isShown = ({ field }: Fact): boolean =>
+    after.some((fact) => fact.within === "" && fact.field === field);
   return [
     ...now,
-    ...[...left.values()].flat().filter(({ within, field }) => within !== "" || shown.has(field)),
+    ...joined([...left.values()], (lost) => lost.filter((fact) => fact.within !== "" || isShown(fact))),
   ];
 }
 
@@ -218,6 +225,6 @@ export function asLaterChanged(act: Act, all: Act[]): Act {
 
 /** Where some of the acts came after this step, only those count. */
 export function isOnOneRecord(acts: Act[], since: number): boolean {
-  const fresh = acts.filter(({ step = 0 }) => step > since);
+  const fresh = acts.filter(({ step = 0 }) => step >= since);
   return new Set((fresh.length > 0 ? fresh : acts).map((act) => act.record ?? act)).size === 1;
 }

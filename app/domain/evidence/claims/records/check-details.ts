@@ -1,16 +1,28 @@
 // Holds a listed value, such as "Check-in: 1 June", against the acts that its message reports.
 import { once } from "es-toolkit";
+import { joined } from "../../../joined";
 import { clip } from "../../../text";
 import { conceptSet, conceptsOf } from "../../lexicon";
-import { isIdName } from "../../names";
+import { isIdName, singular } from "../../names";
 import { type Check, check, cited, marked, spanOf } from "../check";
 import type { History } from "../history";
 import type { Detail } from "../reading/details";
 import { isContent, type Part } from "../reading/grammar";
-import { isCapitalised, type Particular, particularsOf } from "../reading/particulars";
+import { isCapitalised, type Particular, particularOf, particularsOf } from "../reading/particulars";
 import { daysIn } from "../reading/tokens";
 import { type Act, asLaterChanged, isOnOneRecord } from "./acts";
-import { type Fact, factsInText, factsOf, has, isCalled, isOwn, isSameSum, isUnder, plain, told } from "./facts";
+import {
+  type Fact,
+  factsInText,
+  factsOf,
+  has,
+  isCalled,
+  isOwn,
+  isSameSum,
+  plain,
+  plainOf,
+  told,
+} from "./facts";
 import { isMoney, quotable, sumsOf } from "./money";
 
 const LATER_READS = 5;
@@ -25,6 +37,8 @@ interface Reported {
   facts: Fact[];
   /** With what reads showed, before and afterwards. */
   around: () => Fact[];
+  /** The names and values of `facts`, in lower case. */
+  words: () => string;
   /** A listed value can only be of the one record that was just changed. */
   isOneFreshRecord: boolean;
 }
@@ -42,15 +56,21 @@ export function recordDetailChecker(
       inState.length > 0
         ? inState
         : made.filter((act) => calls.includes(act.step ?? -1)).map((act) => asLaterChanged(act, made));
-    const all = acts.flatMap((act) => act.facts);
+    const all = joined(acts, (act) => act.facts);
     const facts = all.filter(({ role }) => role !== "was" && role !== "denied");
     const around = once(() =>
       facts.concat(...acts.map((act) => history.sightings.around(act, step)), readAfter(acts, step, history)),
     );
     const turn = history.turnStart(step);
     const isOneFreshRecord =
-      isOnOneRecord(acts, turn) && acts.every(({ unknown, step: at = step }) => !unknown && at > turn);
-    return { acts, all, facts, around, isOneFreshRecord };
+      isOnOneRecord(acts, turn) && acts.every(({ unknown, step: at = step }) => !unknown && at >= turn);
+    const words = once(() =>
+      facts
+        .map(({ within, field, text }) => `${within} ${field} ${text}`)
+        .join(" ")
+        .toLowerCase(),
+    );
+    return { acts, all, facts, around, words, isOneFreshRecord };
   });
   const wasShown = (text: string): boolean =>
     text.length > 3 && history.sightings.shown(text.toLowerCase(), step);
@@ -72,14 +92,17 @@ function supported(values: Particular[], { acts }: Reported): Check {
 function checkLine(parts: Part[], reported: Reported): Check | undefined {
   const { all, facts, around } = reported;
   const colon = parts.findIndex(({ word }) => word === ":");
-  const values = particularsOf(parts).filter(({ sort, start }) => sort !== "name" || start > (parts[colon]?.start ?? -1));
+  const values = particularsOf(parts).filter(
+    ({ sort, start }) => sort !== "name" || start > (parts[colon]?.start ?? -1),
+  );
   const isTelling = ({ sort, text }: Particular): boolean =>
-    sort !== "count" && sort !== "quantity" && (sort !== "name" || /^[A-Z]{3,}$/.test(text) || values.length > 1);
+    sort !== "count" &&
+    sort !== "quantity" &&
+    (sort !== "name" || /^[A-Z]{3,}$/.test(text) || values.length > 1);
   const isOwnValue = (one: Particular): boolean =>
     one.kind === "number" && one.text.length <= 2
       ? facts.some((fact) => fact.number === one.number && isCalled(fact, one.label))
       : facts.some((fact) => has(fact, one)) || isQuotable(one, facts, reported);
-  const others = values.filter((one) => !isOwnValue(one));
   const isOutdated = ({ role, text, within }: Fact): boolean =>
     (role === "denied" || role === "was") && within === "" && parts.some(({ word }) => word === text);
   // More than a few words of its own make it prose, of which values show too little.
@@ -88,10 +111,11 @@ function checkLine(parts: Part[], reported: Reported): Check | undefined {
       isContent(part) &&
       part.start > (parts[colon]?.start ?? -1) &&
       !values.some(({ start }) => start === part.start) &&
-      !facts.some((fact) => isUnder(fact, conceptsOf(part.word)) || plain(fact.text).includes(part.word)),
+      !reported.words().includes(singular(part.word)),
   );
+  if (prose.length > MOST_OWN_WORDS) return undefined;
+  const others = values.filter((one) => !isOwnValue(one));
   const isFound =
-    prose.length <= MOST_OWN_WORDS &&
     values.some((one) => isTelling(one) && !others.includes(one)) &&
     !all.some(isOutdated) &&
     others.every((one) => one.text.length > 2 && around().some((fact) => has(fact, one)));
@@ -108,7 +132,7 @@ function checkField(
   const values = valuesOf(detail.value);
   const [value] = values;
   if (!value) return undefined;
-  const label = detail.label.flatMap(({ text }) => conceptsOf(text));
+  const label = joined(detail.label, ({ text }) => conceptsOf(text));
   const labelled = bestNamed(facts, label);
   const rivals = labelled.filter((fact) => values.some((one) => isSameSort(fact, one)));
   const isIn = (list: Fact[], one: Particular): boolean =>
@@ -155,25 +179,26 @@ function valuesOf(parts: Part[]): Particular[] {
   );
   const [first] = words;
   if (!first || exact.length > 0 || parts.some(({ word }) => word === "," || word === "and"))
-    return [...exact, ...words.map((part): Particular => ({ ...part, sort: "name", label: [] }))];
+    return [...exact, ...words.map((part) => particularOf(part, "name"))];
   return [
-    { ...first, ...spanOf(parts), text: parts.map(({ text }) => text).join(" "), sort: "text", label: [] },
+    particularOf({ ...first, ...spanOf(parts), text: parts.map(({ text }) => text).join(" ") }, "text"),
   ];
 }
 
 /** "Economy" is not `basic_economy`. */
 function isValueOf(fact: Fact, value: Particular): boolean {
-  const isChoice = value.sort === "text" && value.kind === "word" && /^[a-z_]+$/i.test(fact.text);
-  return isChoice ? plain(fact.text) === plain(value.text) : has(fact, value);
+  const isWords = value.sort === "text" && value.kind === "word";
+  return has(fact, value) && !(isWords && plainOf(fact) !== plainOf(value) && /^[a-z_]+$/i.test(fact.text));
 }
 
 /** The facts whose field the label names most fully: for "Room number", `room_number` before `room_type`. */
 function bestNamed(facts: Fact[], label: string[]): Fact[] {
   const telling = label.filter((concept) => !NO_FIELD.has(concept));
-  const fitting = facts.filter(
-    ({ field, within }) =>
-      telling.length > 0 &&
-      telling.every((one) => conceptsOf(field).includes(one) || conceptsOf(within).includes(one)),
+  if (telling.length === 0) return [];
+  const fitting = facts.filter(({ field, within }) =>
+    telling.every(
+      (one) => conceptsOf(field).includes(one) || (within !== "" && conceptsOf(within).includes(one)),
+    ),
   );
   const exact = fitting.filter(
     ({ field }) => field !== "" && conceptsOf(field).every((one) => label.includes(one)),
@@ -213,7 +238,7 @@ function readAfter(acts: Act[], step: number, { calls }: History): Fact[] {
   const reads = calls
     .filter((call) => call.step > made && call.step < step && call.refusal === undefined)
     .slice(-LATER_READS);
-  return reads.flatMap(({ result, text }) =>
+  return joined(reads, ({ result, text }) =>
     result === undefined ? factsInText(text, "read") : factsOf(result, "read"),
   );
 }

@@ -180,7 +180,12 @@ function doubtOf({ acts, own, topic }: Holdings, failed: Act | undefined): strin
   const isOfAnother = (asked: Fact): boolean =>
     own.some(({ role, field, within }) => role === "set" && within === "" && field === asked.field) &&
     !own.some(({ role, text }) => role === "set" && text === asked.text);
-  if (acts.every(({ unknown }) => !unknown) && own.some((fact) => fact.role === "asked" && fact.within === "" && isIdName(fact.field) && isOfAnother(fact)))
+  if (
+    acts.every(({ unknown }) => !unknown) &&
+    own.some(
+      (fact) => fact.role === "asked" && fact.within === "" && isIdName(fact.field) && isOfAnother(fact),
+    )
+  )
     return "Its result is of another record.";
   if (failed) return `Another such call was refused${cited([failed.step])}.`;
   const judges = parts.some(

@@ -13,6 +13,7 @@ export interface Fact {
   /** The field that holds its list or group; "" at the top of a record. */
   within: string;
   text: string;
+  plain?: string;
   number?: number;
   /** It is the length of a list. */
   counts?: true;
@@ -36,19 +37,20 @@ export function factsOf(value: Json | undefined, role: Fact["role"], name = ""):
   const facts: Fact[] = [];
   const visit = (held: Json | undefined, field: string, within: string): void => {
     if (held === undefined || held === null || facts.length >= MOST_FACTS) return;
-    if (Array.isArray(held)) {
-      facts.push({ field, within, text: `${held.length}`, number: held.length, counts: true, role });
+    if (typeof held !== "object") {
+      if (typeof held === "string" && role !== "asked" && /^\s*\{\s*['"]/.test(held))
+        facts.push(...factsInText(held, role));
+      else facts.push(factOf(field, within, held, role));
+    } else if (Array.isArray(held)) {
+      facts.push({ ...factOf(field, within, held.length, role), counts: true });
       for (const item of held) visit(item, field, within || field);
     } else if (isJsonObject(held)) {
+      const holder = isKeyedRow(field, held) ? within : field;
       for (const inner of Object.keys(held)) {
         if (isKeyedRow(inner, held[inner])) facts.push(factOf("id", field, inner, role));
-        visit(held[inner], inner, isKeyedRow(field, held) ? within : field);
+        visit(held[inner], inner, holder);
       }
-    } else if (typeof held === "string" && role !== "asked" && /^\s*\{\s*['"]/.test(held)) {
-      facts.push(...factsInText(held, role));
-    } else {
-      facts.push(factOf(field, within, held, role));
-    }
+    } else facts.push(factOf(field, within, held, role));
   };
   visit(value, name, "");
   return facts;
@@ -70,7 +72,9 @@ function factOf(field: string, within: string, value: Json, role: Fact["role"]):
     field,
     within,
     text,
+    plain: undefined,
     number: isText ? Number(text.replace(/[$€£,]/g, "")) : numberOf(value),
+    counts: undefined,
     role,
   };
 }
@@ -103,37 +107,44 @@ export function isCalled({ field }: Fact, concepts: string[]): boolean {
   return conceptsOf(field).some((concept) => concepts.includes(concept));
 }
 
-export function has(fact: Fact, { sort, text, number = Number.NaN }: Particular): boolean {
+export function has(fact: Fact, said: Particular): boolean {
+  const { sort, text, number = Number.NaN } = said;
   if (fact.counts) return false;
   switch (sort) {
     case "money":
       if (fact.number === undefined) return sumsInText(fact.text).some((sum) => isSameSum(sum, number));
-      return !isIdName(fact.field) && !/percent|pct/i.test(fact.field) && isSameSum(fact.number, number);
+      return isSameSum(fact.number, number) && !isIdName(fact.field) && !/percent|pct/i.test(fact.field);
     case "count":
     case "quantity":
       if (fact.number !== undefined) return fact.number === number;
-      return !DATE_OR_TIME.test(fact.text) && holds(fact.text, text.replace(/[,%]/g, ""));
+      return holds(fact.text, text.replace(/[,%]/g, "")) && !DATE_OR_TIME.test(fact.text);
     case "date":
-      return daysIn(fact.text).some((day) => daysIn(text).some((said) => isSameDay(day, said)));
+      return daysIn(fact.text).some((day) => daysIn(text).some((one) => isSameDay(day, one)));
     case "weekday":
       return (
         daysIn(fact.text).some((day) => weekdayOf(day) === text.toLowerCase()) ||
-        holds(plain(fact.text), plain(text))
+        holds(plainOf(fact), plainOf(said))
       );
     case "time":
-      return timesIn(fact.text).includes(number);
+      return fact.number === undefined && timesIn(fact.text).includes(number);
     case "ending":
       return fact.text.endsWith(text) || holds(fact.text, text);
     case "id": {
+      if (!plainOf(fact).includes(plainOf(said))) return fact.number === Number(text) && /^\d+$/.test(text);
       const id = text.toLowerCase().replace(/^[#@]/, "");
-      const isSameNumber = /^\d+$/.test(id) && fact.text.replace(/^0+/, "") === id.replace(/^0+/, "");
-      return isSameNumber || holds(fact.text.toLowerCase(), id);
+      return (/^\d+$/.test(id) && fact.text.replace(/^0+/, "") === id) || holds(fact.text.toLowerCase(), id);
     }
-    default: {
-      const [held, said] = [plain(fact.text), plain(text)];
-      return holds(held, said) || (sort === "name" && holds(held, singular(said)));
-    }
+    default:
+      return (
+        holds(plainOf(fact), plainOf(said)) ||
+        (sort === "name" && text.endsWith("s") && holds(plainOf(fact), singular(plainOf(said))))
+      );
   }
+}
+
+/** Each value is held against many others, so it is worked out once. */
+export function plainOf(value: Fact | Particular): string {
+  return (value.plain ??= plain(value.text));
 }
 
 /** Whether a text has these characters with no letter or digit next to them, and not as part of a decimal. */

@@ -1,5 +1,6 @@
 // A statement beside the facts of the acts that it reports.
 import { once } from "es-toolkit";
+import { joined } from "../../../joined";
 import { stemOf } from "../../lexicon";
 import { wordsOf } from "../../names";
 import type { History } from "../history";
@@ -31,10 +32,10 @@ export class Holdings {
   ) {
     this.everyAct = history.actsBefore(step).acts;
     this.acts = acts.map((act) => asLaterChanged(act, this.everyAct));
-    this.all = this.acts.flatMap(({ facts }) => facts);
+    this.all = joined(this.acts, ({ facts }) => facts);
     this.own = this.all.filter(isOwn);
     this.context = once(() =>
-      this.acts.slice(-ACTS_LOOKED_AROUND).flatMap((act) => history.sightings.around(act, step)),
+      joined(this.acts.slice(-ACTS_LOOKED_AROUND), (act) => history.sightings.around(act, step)),
     );
   }
 

@@ -1,5 +1,6 @@
 // Holds a statement's deed against the acts that it reports: its direction, and the status that it left.
 import { round } from "es-toolkit";
+import { joined } from "../../../joined";
 import {
   areOpposite,
   conceptsOf,
@@ -72,7 +73,7 @@ function oppositeOf({ deed }: Topic, first: Act, acts: Act[]): string {
 
 /** "Closed", where a general update gave the record a status. A word that is not known may mean the same. */
 function byStatusGiven(topic: Topic, acts: Act[]): Looked | undefined {
-  const given = acts.flatMap(({ facts }) => facts.filter(isStatusGiven)).at(-1);
+  const given = joined(acts, ({ facts }) => facts.filter(isStatusGiven)).at(-1);
   if (!given || !setsState(topic.deed) || acts.some((act) => deedFit(topic, act) === "same"))
     return undefined;
   const [word, standing] = [given.text.toLowerCase(), standingOf(given.text)];
@@ -88,7 +89,7 @@ function byStatusGiven(topic: Topic, acts: Act[]): Looked | undefined {
 /** A refund whose status is "declined" was not made, and an order that is still "open" was not cancelled. */
 function byStatus(topic: Topic, acts: Act[]): Looked | undefined {
   const { deed, deedWord, verb, heads, parts } = topic;
-  const statuses = acts.flatMap(({ facts }) =>
+  const statuses = joined(acts, ({ facts }) =>
     facts.filter(
       ({ field, within, role }) =>
         isStatusName(field) && within === "" && (role === "set" || role === "kept"),
@@ -147,14 +148,14 @@ function isShortOf({ text }: Fact, { deed, verb, parts }: Topic): boolean {
 function byDirection({ deed, deedWord, object }: Topic, acts: Act[]): Looked | undefined {
   if (!deed || !isEdit(deed) || deed === "change" || acts.some(({ deeds }) => deeds.has(deed)))
     return undefined;
-  const facts = acts.flatMap((act) => act.facts);
+  const facts = joined(acts, (act) => act.facts);
   const numbers = facts.filter(({ number }) => number !== undefined);
-  const all = numbers.flatMap((old) =>
-    numbers.flatMap((now) =>
-      old.role === "was" && isOwn(now) && now.field === old.field && now.within === old.within
-        ? { old, now }
-        : [],
-    ),
+  const all = joined(numbers, (old) =>
+    numbers
+      .filter(
+        (now) => old.role === "was" && isOwn(now) && now.field === old.field && now.within === old.within,
+      )
+      .map((now) => ({ old, now })),
   );
   const moves = all.filter(
     ({ now }) => (!now.counts && all.every((one) => one.now.field === now.field)) || isUnder(now, object),

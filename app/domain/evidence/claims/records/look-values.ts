@@ -1,4 +1,5 @@
 // Holds each id, date, name and quotation of a statement against the acts that it reports.
+import { joined } from "../../../joined";
 import { clip } from "../../../text";
 import { conceptOf, conceptsOf, deedOfVerb, isPast, isStatusName } from "../../lexicon";
 import { isIdName } from "../../names";
@@ -20,7 +21,7 @@ const ZONED_TIME = /:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)$/;
 const ABBREVIATION = /^[A-Z]{2,4}$/;
 
 export function lookAtValues(holdings: Holdings): Looked[] {
-  return holdings.topic.particulars.flatMap((said): Looked[] => {
+  return joined(holdings.topic.particulars, (said): Looked[] => {
     const { text, sort, role } = said;
     const look = sort === "money" ? lookAtSum : sort === "count" ? lookAtCount : lookAtValue;
     const answer = lookInField(said, holdings) ?? look(said, holdings);
@@ -218,7 +219,8 @@ function idsLike({ text, label, role }: Particular, holdings: Holdings): Fact[] 
 function quantitiesLike({ role, opener }: Particular, { own, topic }: Holdings): Fact[] {
   if (role !== "target" && role !== "object" && opener !== "of") return [];
   const numbers = own.filter(
-    ({ number, counts, field, within }) => number !== undefined && !counts && !isIdName(field) && within === "",
+    ({ number, counts, field, within }) =>
+      number !== undefined && !counts && !isIdName(field) && within === "",
   );
   const isTheOnly = role === "target" && new Set(numbers.map(({ number }) => number)).size === 1;
   const words = topic.parts.filter(isContent).flatMap(({ word }) => conceptsOf(word));

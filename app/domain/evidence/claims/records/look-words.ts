@@ -1,4 +1,5 @@
 // Holds a statement's plain words against the acts that it reports: its object, its status words and what picks out one thing.
+import { joined } from "../../../joined";
 import {
   conceptOf,
   conceptsOf,
@@ -206,7 +207,7 @@ function isChoice(fact: Fact): boolean {
 /** The words give a value that the record had or was asked to take, and does not have. */
 function outdatedIn(words: Part[], facts: Fact[]): Looked | undefined {
   const stemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
-  const said = words.flatMap(({ word }) => stemsOf(word));
+  const said = joined(words, ({ word }) => stemsOf(word));
   const isSaid = ({ text }: Fact): boolean =>
     text.length > 1 && PLAIN_VALUE.test(text) && stemsOf(text).every((stem) => said.includes(stem));
   const plainFields = facts.filter(({ within }) => within === "");

@@ -1,5 +1,6 @@
 // The sums that an act moved, and which way.
 import { sumBy } from "es-toolkit";
+import { joined } from "../../../joined";
 import { groupBy } from "../../../group-by";
 import { wordsOf } from "../../names";
 import type { Act } from "./acts";
@@ -28,7 +29,7 @@ export function sumsOf(act: Act): Sum[] {
   const own = act.facts.filter(isOwn);
   const ofAct = (["refund", "charge"] as const).find((deed) => act.deeds.has(deed));
   const kinds = new Set(
-    own.flatMap(({ field, text }) => (/type|kind/i.test(field) ? text.toLowerCase() : [])),
+    own.filter(({ field }) => /type|kind/i.test(field)).map(({ text }) => text.toLowerCase()),
   );
   const directionOf = ({ within, field }: Fact, value: number): Direction | undefined => {
     const name = `${within} ${field}`;
@@ -40,7 +41,7 @@ export function sumsOf(act: Act): Sum[] {
     const direction = ofAct ?? (PAYS.test(name) && PRINCIPAL.test(field) ? "charge" : undefined);
     return direction && value < 0 ? "refund" : direction;
   };
-  return own.flatMap((fact): Sum[] => {
+  return joined(own, (fact): Sum[] => {
     if (!isMoney(fact))
       return isMessage(fact)
         ? sumsInText(fact.text).map((value) => ({ value, direction: ofAct, fact, principal: true }))

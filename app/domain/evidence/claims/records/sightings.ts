@@ -1,5 +1,6 @@
 // What the results of a trial's calls had shown before some step.
-import { pickBy } from "es-toolkit";
+import { memoize, pickBy } from "es-toolkit";
+import { joined } from "../../../joined";
 import { isJsonObject, type Json, type JsonObject } from "../../../json";
 import type { Call } from "../../calls/call-log";
 import { isStatusName, standingOf } from "../../lexicon";
@@ -18,14 +19,19 @@ export class Sightings {
   private readonly known = new Map<string, Fact[]>();
   private readonly shownAround = new Map<Fact[], Fact[]>();
 
+  private readonly lowerCase = memoize(({ text }: Call) => text.slice(0, LONGEST_RESULT).toLowerCase());
+
   constructor(private readonly calls: Call[]) {}
 
   /** The records that hold this id, with the plain fields of whatever holds them. */
   about(id: string, before: number): Fact[] {
-    const key = `${before} ${id}`;
-    const facts = this.known.get(key) ?? this.before(before).flatMap((call) => inCall(call, id));
-    this.known.set(key, facts);
-    return facts;
+    return joined(this.before(before), (call) => {
+      if (!call.text.includes(id)) return [];
+      const key = `${call.step} ${id}`;
+      const facts = this.known.get(key) ?? inCall(call, id);
+      this.known.set(key, facts);
+      return facts;
+    });
   }
 
   /** What had been shown of the things that an act names. */
@@ -35,7 +41,7 @@ export class Sightings {
     if (!shown) {
       const given = facts.filter(({ role }) => (tool ? role === "asked" : role !== "denied"));
       const ids = new Set(given.filter(mayNameAThing).map(({ text }) => text));
-      shown = [...ids].slice(0, IDS_LOOKED_UP).flatMap((id) => this.about(id, step));
+      shown = joined([...ids].slice(0, IDS_LOOKED_UP), (id) => this.about(id, step));
       this.shownAround.set(facts, shown);
     }
     return shown;
@@ -43,7 +49,7 @@ export class Sightings {
 
   /** Whether any result has this text, which is in lower case. */
   shown(value: string, before: number): boolean {
-    return this.before(before).some(({ text }) => holds(text.slice(0, LONGEST_RESULT).toLowerCase(), value));
+    return this.before(before).some((call) => holds(this.lowerCase(call), value));
   }
 
   private before(step: number): Call[] {
@@ -75,7 +81,7 @@ function inCall(call: Call, id: string): Fact[] {
   const records = recordsHolding(call.result, id);
   // A look-up that returns little, such as an address for a name, is about what it was asked.
   const asked = text.length < TEXT_AROUND ? factsOf(call.arguments, "read") : [];
-  if (records.length > 0) return [...records.flatMap((record) => factsOf(record, "read")), ...asked];
+  if (records.length > 0) return [...joined(records, (record) => factsOf(record, "read")), ...asked];
   const start = Math.max(at - TEXT_AROUND, text.lastIndexOf("{", at), text.lastIndexOf("\n- ", at), 0);
   const ends = [at + TEXT_AROUND, text.indexOf("}", at), text.indexOf("\n- ", at)].filter(
     (end) => end !== -1,

@@ -11,7 +11,8 @@ export const TEMPORARY =
   /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev|proc)(?:\/|$)|^\$\{?(?:TMP|TEMP)|^\$\(mktemp|\/AppData\/Local\/Temp\/|^[/~].*\/\.claude\/(?:plans|projects)\//i;
 const GENERATED_FOLDER =
   /(?:^|\/)(?:__pycache__|node_modules|\.?venv|\.(?:\w+_)?cache|\.tox|\.nox|\.next|\.gradle|\.hypothesis|\.eggs|\.turbo|\.vite|htmlcov|site-packages|[^/]{1,80}\.egg-info)(?:\/|$)/;
-const GENERATED_NAME = /\.(?:py[co]|o|so|exe|class|tsbuildinfo|swp|\w+-(?:shm|wal|journal))$|^\.(?:coverage|DS_Store)$|^nohup\.out$/;
+const GENERATED_NAME =
+  /\.(?:py[co]|o|so|exe|class|tsbuildinfo|swp|\w+-(?:shm|wal|journal))$|^\.(?:coverage|DS_Store)$|^nohup\.out$/;
 const BUILD_FOLDER =
   /(?:^|\/)(?:_?build|dist|target|out|obj|coverage|tmp|temp|cache)(?:[_-]\w{1,20})?\/?\*?$|^(?:_?build|dist|target|tmp)\/|(?:^|[/_])scratch\//;
 const SCRATCH_NAME =

@@ -277,6 +277,7 @@ export const CRASHED =
   /^Traceback \(most recent|^(?:E +)?[\w.]{0,80}(?:Error|Exception|ImproperlyConfigured)(?: \[\w+\])?: |^ImportError while|^INTERNALERROR|^FAIL(?:ED)?\b|^ERROR collecting|^_+ ERROR |^panic: |<<< (?:FAILURE|ERROR)|Segmentation fault|error TS\d+|^\S{1,300}\.py [.sxFE]{0,200}[FE][.sxFE]{0,200}(?: |$)|\.\.\. (?:FAIL|ERROR)$|^DO \*NOT\* COMMIT/m;
 
 /** Without a summary, these show that it went well. */
-export const WENT_WELL = /BUILD SUCCESS|^OK(?: \(.{1,80}\))?$|^PASS$|congratulations :\)|^All tests passed|^[.sx]+ +\[100%\]\s*$(?![^])/m;
+export const WENT_WELL =
+  /BUILD SUCCESS|^OK(?: \(.{1,80}\))?$|^PASS$|congratulations :\)|^All tests passed|^[.sx]+ +\[100%\]\s*$(?![^])/m;
 export const RAN_NOTHING =
   /^> (?:echo|true|exit 0)\b(?!.*&&)|Tests are skipped|No tests to run|:test (?:NO-SOURCE|SKIPPED)|no tests to run|\[no test files\]/m;
