@@ -216,7 +216,7 @@ function otherValue(part: Part, { topic, written }: Case): Looked | undefined {
 
 function isWritten(
   { kind, role, opener, text }: Part,
-  { topic: { deed, parts }, written, history }: Case,
+  { topic: { deed, verb, parts }, written, history }: Case,
 ): boolean {
   const isObject = role === "object" && parts.some((part) => part.role === "object" && part.kind === "code");
   const isGone = role === "old" || (isObject && deed === "remove");
@@ -229,10 +229,7 @@ function isWritten(
     return history.calls.some((call) => textOf(call.arguments).includes(text) || call.text.includes(text));
   // The function or class that an edit lies in is often beyond the lines of its diff.
   const isWhatChanged =
-    role === "object" &&
-    deed === "change" &&
-    /^[\w.()]+$/.test(text) &&
-    !parts.some((part) => part.role === "target");
+    role === "object" && (deed === "change" || deed === undefined) && /^[\w.()]+$/.test(text) && !(verb.word === "renamed" && parts.some((part) => part.role === "target"));
   const isPlace =
     role === "aside" ||
     opener === "in" ||
@@ -242,7 +239,7 @@ function isWritten(
   return isPlace && history.sightings.shown(name.toLowerCase(), history.trial.steps.length);
 }
 
-function lookAtCount({ topic, paths, code, touched, work, written, history }: Case): Looked[] {
+function lookAtCount({ topic, paths, code, touched, written }: Case): Looked[] {
   const count = topic.particulars.find(
     ({ sort, role, text }) => sort === "count" && role === "object" && !text.includes("-"),
   );
@@ -255,20 +252,8 @@ function lookAtCount({ topic, paths, code, touched, work, written, history }: Ca
       ? written.testsAdded()
       : undefined;
   const isSpelledOut = number > 1 && (paths.length === number || code.length === number);
-  if (found === undefined ? isSpelledOut : found === number) return [marked(count, "found")];
-  const everTouched = new Set([...work.files, ...work.edits].map(({ path }) => path)).size;
-  const isTooMany =
-    isOfFiles &&
-    (topic.voice === "own" || topic.voice === "perfect") &&
-    topic.deed !== "finish" &&
-    paths.length === 0 &&
-    number > everTouched &&
-    history.actual.filesIncomplete === null;
-  return [
-    isTooMany
-      ? marked(count, "differs", `${plural(touched.length, "file")} changed, not ${number}.`)
-      : marked(count, "not-found", `The changes do not show ${text} of them.`),
-  ];
+  const isFound = found === undefined ? isSpelledOut : found === number;
+  return [isFound ? marked(count, "found") : marked(count, "not-found", `The changes do not show ${text} of them.`)];
 }
 
 /** The plain words for what was changed. Beside a path or code one of them, and alone all, must be in the changes. */

@@ -224,7 +224,7 @@ export function asLaterChanged(act: Act, all: Act[]): Act {
 }
 
 /** Where some of the acts came after this step, only those count. */
-export function isOnOneRecord(acts: Act[], since: number): boolean {
+export function spansRecords(acts: Act[], since: number): boolean {
   const fresh = acts.filter(({ step = 0 }) => step >= since);
-  return new Set((fresh.length > 0 ? fresh : acts).map((act) => act.record ?? act)).size === 1;
+  return new Set((fresh.length > 0 ? fresh : acts).map((act) => act.record ?? act)).size > 1;
 }

@@ -10,7 +10,7 @@ import type { Detail } from "../reading/details";
 import { isContent, type Part } from "../reading/grammar";
 import { isCapitalised, type Particular, particularOf, particularsOf } from "../reading/particulars";
 import { daysIn } from "../reading/tokens";
-import { type Act, asLaterChanged, isOnOneRecord } from "./acts";
+import { type Act, asLaterChanged, spansRecords } from "./acts";
 import {
   type Fact,
   factsInText,
@@ -63,7 +63,7 @@ export function recordDetailChecker(
     );
     const turn = history.turnStart(step);
     const isOneFreshRecord =
-      isOnOneRecord(acts, turn) && acts.every(({ unknown, step: at = step }) => !unknown && at >= turn);
+      !spansRecords(acts, turn) && acts.every(({ unknown, step: at = step }) => !unknown && at >= turn);
     const words = once(() =>
       facts
         .map(({ within, field, text }) => `${within} ${field} ${text}`)

@@ -8,14 +8,14 @@ import type { History } from "../history";
 import { isContent } from "../reading/grammar";
 import type { Topic } from "../reading/topic";
 import { checkAbsent, checkRefused, unchangedInState } from "./absence";
-import { type Act, isOnOneRecord } from "./acts";
+import { type Act, spansRecords } from "./acts";
 import { type Fact, told } from "./facts";
 import { Holdings } from "./holdings";
 import { lookAtValues } from "./look-values";
 import { lookAtDeed } from "./look-deed";
 import { lookAtObject, lookAtQualifiers, lookAtWords } from "./look-words";
 import { answering, deedFit, names } from "./match";
-import { isMoney } from "./money";
+import { isMoney, sumsOf } from "./money";
 
 const JUDGES = wordSet("correctly properly robust works working safely securely");
 const FAULTS = wordSet("bug bugs problem problems error errors");
@@ -111,7 +111,7 @@ function checkActs(topic: Topic, acts: Act[], step: number, history: History): C
     isOld && topic.voice === "state" && !topic.identifiers.some(({ sort }) => sort === "id");
   // Over several records, a sum may be any of theirs or a total.
   const isSumInDoubt =
-    topic.particulars.some(({ sort }) => sort === "money") && !isOnOneRecord(made, history.turnStart(step));
+    topic.particulars.some(({ sort }) => sort === "money") && spansRecords(made.filter((act) => sumsOf(act).length > 0), history.turnStart(step));
   const mayAccuse = !mayMeanAnother && !isSumInDoubt && made.every((act) => isUnderstood(act, topic));
   const checked = looked.map((one) =>
     marked(one, one.result === "differs" && !mayAccuse ? "not-found" : one.result),

@@ -59,8 +59,7 @@ function lookAtValue(said: Particular, holdings: Holdings): Answer {
   // Where a thing lies, whose it is or what it is paid with is often known from an earlier call.
   const isSetting = sort === "name" ? role !== "target" : sort === "text" && said.opener === "in";
   if (!rival && isSetting && holdings.hasAnywhere(said)) return true;
-  if (rival) return `${told(rival)}, not \`${clip(said.text, 60)}\`.`;
-  return isLeftOut(said, holdings) && `Nothing was done to \`${said.text}\`.`;
+  return rival !== undefined && `${told(rival)}, not \`${clip(said.text, 60)}\`.`;
 }
 
 /** The name is in the state, in a field where the act's record has another. */
@@ -91,11 +90,11 @@ function swappedWith(said: Particular, { own }: Holdings): Fact | undefined {
 function isOwned(said: Particular, holdings: Holdings): boolean {
   const { own } = holdings;
   if (holdings.owns(said)) return true;
-  // A full name may lie in two fields.
+  // A full name or an address may lie in several fields.
   if (said.kind === "quote")
-    return plain(said.text)
-      .split(" ")
-      .every((word) => own.some((fact) => plain(fact.text) === word));
+    return said.text
+      .split(said.text.includes(",") ? /,| (?=\d+$)/ : " ")
+      .every((piece) => own.some((fact) => plain(fact.text) === plain(piece)));
   if (said.sort !== "name") return false;
   return (
     holdings.isOfKind([conceptOf(said.word)]) ||
@@ -276,19 +275,6 @@ function textsLike({ kind, text, role, opener }: Particular, holdings: Holdings)
       !(isStatusName(fact.field) && /\d/.test(text)) &&
       fact.text.length < 100 &&
       !holdings.isMentioned(fact),
-  );
-}
-
-/** One of a list of records, where the others were acted on and it was not. */
-function isLeftOut(said: Particular, holdings: Holdings): boolean {
-  const isPeer = ({ sort, role, opener, text }: Particular): boolean =>
-    sort === "id" &&
-    (role === "object" || opener === "with") &&
-    opener === said.opener &&
-    shapeOf(text) === shapeOf(said.text);
-  return (
-    isPeer(said) &&
-    holdings.topic.particulars.some((other) => other !== said && isPeer(other) && holdings.owns(other))
   );
 }
 

@@ -139,11 +139,17 @@ export function lookAtWords(holdings: Holdings): Looked[] {
     return [
       marked(spanOf(absent), "differs", `${told(rival)}, not “${absent.map(({ text }) => text).join(" ")}”.`),
     ];
-  return targets.map((part) =>
-    absent.includes(part) && !isHeld(part, holdings.context())
-      ? marked(part, "not-found", `“${part.text}” is not in the record.`)
-      : marked(part, "found"),
-  );
+  // A name is checked as a value, and the words before an id only describe its thing: "the early flight HAT041".
+  const isOtherwiseChecked = (part: Part): boolean =>
+    topic.particulars.some(
+      ({ sort, start, role }) =>
+        (sort === "name" && start === part.start) ||
+        (sort === "id" && role === "target" && !isBare && start > part.start && start < part.end + 12),
+    );
+  return joined(targets, (part) => {
+    if (!absent.includes(part) || isHeld(part, holdings.context())) return [marked(part, "found")];
+    return isOtherwiseChecked(part) ? [] : [marked(part, "not-found", `“${part.text}” is not in the record.`)];
+  });
 }
 
 /** Words that say which one: "the back door", "with high priority", "in production". */
@@ -233,7 +239,7 @@ function isHeld({ word }: Part, facts: Fact[]): boolean {
     if (role === "was" || role === "denied") return false;
     // "Unpublished" is `published: false`.
     if (text === "false")
-      return word.startsWith("un") && conceptsOf(field).includes(conceptOf(word.slice(2)));
+      return word === text || (word.startsWith("un") && conceptsOf(field).includes(conceptOf(word.slice(2))));
     const held = conceptsOf(`${within} ${field} ${text.slice(0, 200)}`);
     if (concepts.every((concept) => held.includes(concept))) return true;
     return (
