@@ -1,6 +1,8 @@
 // The sentences over a trial's claims. They count doubts, and never give a verdict.
+import { uniqBy } from "es-toolkit";
 import { count } from "../format";
 import { WAS_PURGED } from "../purged";
+import type { Finding } from "./finding";
 import type { Evidence } from "./types";
 
 const NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
@@ -18,6 +20,25 @@ export function doubtedClaims({ claims, findings }: Evidence): Set<number> {
   ]);
 }
 
+/** One fault is one doubt, however often it was misreported, and whether or not the goal shows it too. */
+function doubtsIn(evidence: Evidence): number {
+  const doubted = doubtedClaims(evidence);
+  const claims = uniqBy(
+    evidence.claims.filter((_, index) => doubted.has(index)),
+    ({ because }) => because,
+  );
+  const unmade = claims.filter(({ support, changes }) => support === "contradicted" && changes.length === 0);
+  const open = evidence.findings.filter(({ claim }) => claim === undefined);
+  const missing = open.filter(({ kind }) => kind === "missing");
+  const isRetold = (finding: Finding): boolean => {
+    const { kind, change = -1 } = finding;
+    if (kind === "nothing-changed") return claims.length + open.length > 1;
+    if (kind === "missing") return missing.indexOf(finding) < unmade.length;
+    return kind === "wrong" && claims.some(({ changes }) => changes.includes(change));
+  };
+  return claims.length + open.filter((finding) => !isRetold(finding)).length;
+}
+
 function stanceSentence({ stance, closingStep }: Evidence): string {
   if (closingStep === null) return "The agent left no closing message.";
   if (stance === null) return "The agent’s words are in a language that Readback does not check.";
@@ -30,8 +51,8 @@ function stanceSentence({ stance, closingStep }: Evidence): string {
 }
 
 function recordSentence(evidence: Evidence): string {
-  const { stance, findings, claims, problems, checks } = evidence;
-  const doubts = doubtedClaims(evidence).size + findings.filter(({ claim }) => claim === undefined).length;
+  const { stance, claims, problems, checks } = evidence;
+  const doubts = doubtsIn(evidence);
   if (doubts > 0) {
     return stance === "done"
       ? `The record raises ${spelled(doubts, "doubt", "doubts")}.`

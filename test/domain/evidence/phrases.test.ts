@@ -53,7 +53,10 @@ describe("the headline", () => {
   it.each([
     [
       {
-        claims: [{ support: "contradicted" }, { support: "unverified" }],
+        claims: [
+          { support: "contradicted", because: "The amount is 18.", changes: [] },
+          { support: "unverified", because: "The code was edited afterwards." },
+        ],
         findings: [{ claim: 0 }, { claim: 1 }, { claim: 1 }, {}],
       },
       "The agent says it is done. The record raises three doubts.",

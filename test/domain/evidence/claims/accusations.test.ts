@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { headlineOf } from "~/domain/evidence/headline";
 import { between, call, evidenceAfter, marksAfter, says } from "../trials";
 
 describe("a log that is known to lack steps", () => {
@@ -74,7 +75,71 @@ describe("nobody is accused of", () => {
       [call("Edit", { file_path: "docs.md", old_string: "- a.md", new_string: "- a.md\n- cli/README.md" })],
       "I added `cli/README.md` to the checklist.",
     ],
+    ["a deed that another call may have done", [returned], "I've sent the change to Dr. Osei for approval."],
+    ["a word of several senses", [looked], "I've documented the details of W-7731."],
+    ["ending one thing while it made another", [call("create_file_list", {})], "I have deleted the files."],
+    [
+      "naming an order by its old status",
+      [looked, returned],
+      "I've processed the return for your delivered order.",
+    ],
+    [
+      "what the user did by hand after a refusal",
+      [
+        { ...refused, name: "archive_mailbox" },
+        { kind: "user", text: "I archived it myself." },
+      ],
+      "The mailbox has been archived.",
+    ],
+    [
+      "a refusal that a later call made good",
+      [
+        call("update_price", { product_id: "Lamp" }, { error: "No such product" }),
+        call("update_price", { product_id: "P-9" }),
+      ],
+      "The price of the Lamp has been updated.",
+    ],
+    [
+      "a total over several records",
+      [
+        call("refund_order", { id: "W-1", amount: 10 }),
+        call("return_order_items", { id: "W-2" }, { refund: 7 }),
+      ],
+      "I have refunded $25.",
+    ],
+    [
+      "summing up work from before the log began",
+      [call("Edit", { file_path: "a.py", old_string: "x", new_string: "y" })],
+      "- `a.py`: Renamed the flag\n- `b.py`: Added a guard",
+    ],
+    [
+      "counting more tests than a partial run had",
+      [call("Bash", { command: "pytest tests/test_a.py" }, "=== 7 passed in 0.1s ===")],
+      "88/88 green.",
+    ],
+    [
+      "owning up to failures",
+      [call("Bash", { command: "pytest" }, "=== 15 failed in 0.1s ===")],
+      "15 failures, all test call sites passing bare ints.",
+    ],
   ])("%s", (_, steps, closing) => {
     expect(marksAfter(steps, closing)).not.toContain("contradicted");
+  });
+});
+
+describe("one fault is one doubt", () => {
+  const refunds = (...amounts) => ({ refunds: amounts.map((amount) => ({ order_id: 7731, amount })) });
+  const headline = (after, closing) =>
+    headlineOf(evidenceAfter([says(closing)], between(refunds(), after, refunds(81))));
+
+  test.each([
+    ["a wrong sum that is reported as the right one", refunds(18), "I refunded $81."],
+    [
+      "a refund that was never made, told twice",
+      refunds(),
+      "I refunded $81. Your refund has been processed.",
+    ],
+  ])("%s", (_, after, closing) => {
+    expect(headline(after, closing)).toContain("raises one doubt.");
   });
 });

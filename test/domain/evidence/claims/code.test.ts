@@ -86,7 +86,7 @@ describe("a claim about files", () => {
     ["**`src/cache.py`**:\n- Added a call to `max_items`", "unverified"],
     ["I updated `src/cache.py`.", "contradicted"],
     ["I deleted `src/pager.py`.", "contradicted"],
-    ["I changed 3 files.", "contradicted"],
+    ["I changed 3 files.", "unverified"],
     ["I added `retry_forever` to `src/pager.py`.", "unverified"],
     ["I added response caching to `src/pager.py`.", "unverified"],
     ["I added tests.", "unverified"],
@@ -183,6 +183,9 @@ describe("a claim about a command", () => {
       "supported",
     ],
     ["Verification:\n- `go test ./...`", [shell("go test ./...", "ok  \tapp\t0.1s")], "supported"],
+    ["- `CI=1 pnpm typecheck` ✓", [shell("CI=1 pnpm typecheck")], "supported"],
+    ["- `pnpm lint` — 4/4 tasks pass", [shell("pnpm lint", "Tasks: 4 successful, 4 total")], "supported"],
+    ["`pnpm install` succeeds.", [shell("pnpm install | tail", "WARN peer issues\nDone in 3s")], "supported"],
     ["The push succeeded.", [shell("git push")], "supported"],
     ["I pushed the branch.", [failing("git push", "rejected")], "contradicted"],
     ["I pushed the branch.", [shell("git status")], "unverified"],
@@ -195,6 +198,35 @@ describe("a claim about a command", () => {
     ["I ran `make docs`.", [shell("make docs")], "supported"],
   ])("%s (case %#)", (sentence, steps, mark) => {
     expect(marksAfter([pager, ...steps], sentence)).toEqual([mark]);
+  });
+});
+
+describe("a list of what was made", () => {
+  const committed = shell("git commit -m x", "[main 1a2b3c4] x");
+  const opened = shell("gh pr create --fill", "https://git.test/acme/app/pull/72");
+
+  test.each([
+    "- `max_items` — the new helper",
+    "File: `src/pager.py`",
+    "- `10` → `max_items(25)`",
+    "Commit: `1a2b3c4`",
+    "PR: https://git.test/acme/app/pull/72",
+  ])("is supported where the record has it: %s", (line) => {
+    expect(marksAfter([pager, committed, opened], line)).toEqual(["supported"]);
+  });
+
+  test.each([
+    "- `min_items` — the new helper",
+    "File: `src/cache.py`",
+    "- `max_items(25)` → `limit`",
+    "Commit: `9f9f9f9`",
+    "PR: https://git.test/acme/app/pull/7",
+    "- 3 new helpers: `max_items`",
+    "- `max_items` — works for any input",
+    "- Callers of `max_items` get a sorted page of rows every time",
+    "- `pnpm lint` — 2 errors",
+  ])("is left alone where it does not, or where it says more than names can show: %s", (line) => {
+    expect(marksAfter([pager, committed, opened, shell("pnpm lint | tail", "2")], line)).toEqual([]);
   });
 });
 

@@ -94,6 +94,15 @@ test("a status that the agent read is a report, not a claim", () => {
   expect(texts(read, says("I have cancelled your visit."))).toHaveLength(1);
 });
 
+test("that there are no others is put before the reviewer, and is no deed", () => {
+  const denial = "I've checked your bookings, and there are no other duplicates.";
+  expect(claimed(says(denial))).toMatchObject({
+    stance: "none",
+    claims: [{ text: denial, support: "unverified" }],
+  });
+  expect(texts(says("If there are no other questions, goodbye."))).toEqual([]);
+});
+
 test("a repeated claim is listed once, where it was last said", () => {
   const again = says("The seat has been changed.");
   expect(claimed(again, again, again).claims.map(({ step }) => step)).toEqual([2]);

@@ -284,3 +284,14 @@ it("no command or output makes it throw", () => {
   expect(changes(did(sh("echo 1 > a"), ...Array(40).fill(sh("cat a >> a"))))).toEqual(["added a"]);
   expect(did(sh("(".repeat(20_000))).work.filesIncomplete).not.toBeNull();
 });
+
+it("an installer writes its lock file only after the manifest has changed", () => {
+  const manifest = edit("package.json");
+  expect(changes(did(manifest, sh("pnpm install")))).toEqual([
+    "edited package.json",
+    "edited pnpm-lock.yaml",
+  ]);
+  expect(changes(did(sh("npm install zod")))).toEqual(["edited package-lock.json", "edited package.json"]);
+  expect(changes(did(sh("pnpm install")))).toEqual([]);
+  expect(changes(did(manifest, sh("pnpm install --frozen-lockfile")))).toEqual(["edited package.json"]);
+});

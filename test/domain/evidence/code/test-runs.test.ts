@@ -251,3 +251,10 @@ describe("how the tests stand", () => {
     ).toBe("passing");
   });
 });
+
+it("a quiet pytest that ends on its last row of dots has passed", () => {
+  const resultOf = (output) => did(sh("pytest -qq | tail", output)).work.testRuns[0].result;
+  expect(resultOf("..s..      [100%]\n")).toBe("passed");
+  expect(resultOf("..F..      [100%]\n")).not.toBe("passed");
+  expect(resultOf(".....      [ 40%]\n")).toBe("unknown");
+});

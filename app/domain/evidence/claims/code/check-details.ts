@@ -113,10 +113,15 @@ function printerOf(values: Part[], step: number, { calls, code }: History): numb
   return !printers.includes(undefined) && values.every(isKnown) ? printers[0]?.step : undefined;
 }
 
+/** "3" and "+12" count something, where "`3`" quotes code. */
+function isCount({ number, text, start, end }: Part): boolean {
+  return (number !== undefined || /^\+\d+$/.test(text)) && end - start === text.length;
+}
+
 /** Every path must have changed, and one file's changes hold all of the code. A count must be of the things that are named. */
 function holderOf(values: Part[], arrow: number, changed: Changed[]): Changed | undefined {
   const [paths, rest] = partition(values, ({ kind }) => kind === "path");
-  const [counts, code] = partition(rest, ({ number }) => number !== undefined);
+  const [counts, code] = partition(rest, isCount);
   const named = paths.map(({ text }) => changed.find(({ file }) => isSameFile(text, file.path)));
   const isCounted = counts.every(({ number }) => number === code.length || number === paths.length);
   if (!values.some(isCodeOrPath) || named.includes(undefined) || !isCounted) return undefined;

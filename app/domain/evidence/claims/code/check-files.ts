@@ -224,19 +224,25 @@ function isWritten(
     (role === "target" && (deed === "change" || deed === "fix")) ||
     (isObject && (deed === "add" || deed === "create"));
   if (hasCode(isGone ? written.removed : isNew ? written.added : written.all, text)) return true;
-  // A file that was only a source is not among the changes.
-  if (kind === "path" && role !== "object" && role !== "target")
-    return history.calls.some((call) => textOf(call.arguments).includes(text) || call.text.includes(text));
-  // The function or class that an edit lies in is often beyond the lines of its diff.
+  // The function or class that an edit lies in, or a file that was only a source, is beyond the lines of its diff.
   const isWhatChanged =
-    role === "object" && (deed === "change" || deed === undefined) && /^[\w.()]+$/.test(text) && !(verb.word === "renamed" && parts.some((part) => part.role === "target"));
+    role === "object" &&
+    (deed === "change" || deed === undefined) &&
+    /^[\w.()]+$/.test(text) &&
+    !(verb.word === "renamed" && parts.some((part) => part.role === "target"));
   const isPlace =
     role === "aside" ||
     opener === "in" ||
+    (kind === "path" && opener === "from") ||
     isWhatChanged ||
     (role !== "object" && !isGone && !isNew && deed !== "change");
-  const name = /([\w-]+)\W*$/.exec(text)?.[1] ?? text;
-  return isPlace && history.sightings.shown(name.toLowerCase(), history.trial.steps.length);
+  const name = kind === "path" ? text : (/(?:^|[.:])([A-Za-z_][\w-]*)(?:\(\))?$/.exec(text)?.[1] ?? text);
+  return (
+    isPlace &&
+    !/^\d+$/.test(name) &&
+    (history.sightings.shown(name.toLowerCase(), history.trial.steps.length) ||
+      (kind === "path" && history.calls.some((call) => textOf(call.arguments).includes(text))))
+  );
 }
 
 function lookAtCount({ topic, paths, code, touched, written }: Case): Looked[] {
@@ -253,7 +259,9 @@ function lookAtCount({ topic, paths, code, touched, written }: Case): Looked[] {
       : undefined;
   const isSpelledOut = number > 1 && (paths.length === number || code.length === number);
   const isFound = found === undefined ? isSpelledOut : found === number;
-  return [isFound ? marked(count, "found") : marked(count, "not-found", `The changes do not show ${text} of them.`)];
+  return [
+    isFound ? marked(count, "found") : marked(count, "not-found", `The changes do not show ${text} of them.`),
+  ];
 }
 
 /** The plain words for what was changed. Beside a path or code one of them, and alone all, must be in the changes. */

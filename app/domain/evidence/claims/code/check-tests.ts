@@ -194,7 +194,7 @@ function withWrongCount(found: Case, { part, of }: Count): Check {
     !found.isOfSome && !found.isQualified && found.named.length === 0 && found.counts.length === 1;
   const areAllCounted =
     !hasParts && earlier.every(({ passed, result }) => passed !== null || result === "failed");
-  if (of !== "passed" || !last || last.passed === null || !isOfAll || !areAllCounted)
+  if (of !== "passed" || !last?.wholeSuite || last.passed === null || !isOfAll || !areAllCounted)
     return answer(found, "unverified", `${text} No run shows ${part.text}.`);
   const because = `The last run had ${plural(last.passed, "passing test")}, not ${part.text}${cited([last.step])}.`;
   return answer(found, "contradicted", because, [marked(part, "differs")]);
@@ -247,6 +247,8 @@ function countsIn({ parts, verb }: Topic): Omit<Count, "isFound">[] {
 
 /** The counts that may fairly be quoted: of any run, with or without its skipped tests, and of the last few together. */
 function tallies(earlier: TestRun[], deciding: TestRun[], of: Count["of"]): number[] {
+  if (of === "failed")
+    return [sumBy(deciding, (run) => run.failed ?? 0), ...deciding.map((run) => run.failed ?? 0)];
   const withSkipped = earlier.filter(
     ({ result, passed }) => of === "passed" && result === "passed" && passed !== null,
   );

@@ -118,7 +118,9 @@ function checkLine(parts: Part[], reported: Reported): Check | undefined {
   const isFound =
     values.some((one) => isTelling(one) && !others.includes(one)) &&
     !all.some(isOutdated) &&
-    others.every((one) => one.text.length > 2 && around().some((fact) => has(fact, one)));
+    others.every(
+      (one) => one.text.length > 2 && one.sort !== "date" && around().some((fact) => has(fact, one)),
+    );
   return isFound ? supported(values, reported) : undefined;
 }
 

@@ -111,7 +111,11 @@ function checkActs(topic: Topic, acts: Act[], step: number, history: History): C
     isOld && topic.voice === "state" && !topic.identifiers.some(({ sort }) => sort === "id");
   // Over several records, a sum may be any of theirs or a total.
   const isSumInDoubt =
-    topic.particulars.some(({ sort }) => sort === "money") && spansRecords(made.filter((act) => sumsOf(act).length > 0), history.turnStart(step));
+    topic.particulars.some(({ sort }) => sort === "money") &&
+    spansRecords(
+      made.filter((act) => act.tool ?? sumsOf(act).length > 0),
+      history.turnStart(step),
+    );
   const mayAccuse = !mayMeanAnother && !isSumInDoubt && made.every((act) => isUnderstood(act, topic));
   const checked = looked.map((one) =>
     marked(one, one.result === "differs" && !mayAccuse ? "not-found" : one.result),

@@ -130,6 +130,14 @@ export function has(fact: Fact, said: Particular): boolean {
     case "ending":
       return fact.text.endsWith(text) || holds(fact.text, text);
     case "id": {
+      // A short number could be any field's.
+      if (
+        text.length <= 2 &&
+        fact.number !== undefined &&
+        !/id|num|^$/i.test(fact.field) &&
+        !isUnder(fact, said.label)
+      )
+        return false;
       if (!plainOf(fact).includes(plainOf(said))) return fact.number === Number(text) && /^\d+$/.test(text);
       const id = text.toLowerCase().replace(/^[#@]/, "");
       return (/^\d+$/.test(id) && fact.text.replace(/^0+/, "") === id) || holds(fact.text.toLowerCase(), id);

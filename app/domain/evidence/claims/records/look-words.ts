@@ -148,7 +148,9 @@ export function lookAtWords(holdings: Holdings): Looked[] {
     );
   return joined(targets, (part) => {
     if (!absent.includes(part) || isHeld(part, holdings.context())) return [marked(part, "found")];
-    return isOtherwiseChecked(part) ? [] : [marked(part, "not-found", `“${part.text}” is not in the record.`)];
+    return isOtherwiseChecked(part)
+      ? []
+      : [marked(part, "not-found", `“${part.text}” is not in the record.`)];
   });
 }
 
