@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { maskOf, privateValues } from "~/domain/evidence/privacy";
+import { privateValues } from "~/domain/evidence/privacy";
+import { createMask } from "~/domain/masking/mask";
 import { briefSides } from "~/domain/evidence/wording";
 import { call, data, trialWith } from "./trials";
 
@@ -30,7 +31,10 @@ describe("private fields", () => {
       state: { after: data({ users: [{ email: "a@example.com", pin: 12, plan: "pro" }] }) },
       steps: [call("get_user", {}, { email: "b@example.com" })],
     });
-    const mask = maskOf(privateValues(trial, { private: ["email", "users.pin"] }));
+    const mask = createMask({
+      privateValues: privateValues(trial, { private: ["email", "users.pin"] }),
+      sensitive: false,
+    });
     expect(mask("a@example.com and B@Example.com, 12 of 1234, pro")).toBe("••• and •••, ••• of 1234, pro");
   });
 });
