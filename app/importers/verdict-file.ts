@@ -8,13 +8,11 @@ import { probeFile } from "./probe";
 import { cellName, cellText, columnKey, filled, isScale, trialNumberOf } from "./readers/cells";
 import { present } from "./readers/fields";
 import { readTabs } from "./readers/rows";
-import { openTable, readTable, type TableRow, type TableSource } from "./readers/table";
+import { openTable, readTable, type TableRow, type TableSource , TRIAL_COLUMNS } from "./readers/table";
 import { readScore, scoreOf, verdictOf } from "./readers/verdict";
 
 const COLUMNS = {
-  task: { required: true, aliases: ["task_id", "task name", "instance_id", "sample_id", "id"] },
-  run: { aliases: ["run name"] },
-  trial: { aliases: ["trial number", "trial_id", "attempt", "epoch"] },
+  ...TRIAL_COLUMNS,
   verdict: {
     aliases: ["pass", "passed", "success", "resolved", "result", "grade", "judgement", "judgment", "label"],
   },

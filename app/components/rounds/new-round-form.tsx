@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { useSearchParams } from "react-router";
 import { plural } from "~/domain/format";
 import { MAX_ROUND_SIZE, PRESETS, SAMPLES } from "~/domain/rounds/design";
-import type { RoundOptions } from "~/services/rounds/create-round";
+import type { RoundOptions } from "~/services/rounds/start-reading";
 import { useVisitor } from "../layout/visitor";
 import { SaveForm } from "../saving/save-form";
 import { NoTrials } from "../ui/answer";

@@ -88,16 +88,10 @@ function commonestFirst(rows: Row[], combinations: Combination[]): Row[] {
   return [...rows.entries()].sort(([a], [b]) => (sizes[b] ?? 0) - (sizes[a] ?? 0)).map(([, row]) => row);
 }
 
-/** Gives the places of the rows that a trial with these patterns is in. */
-export function rowFinder(rows: Row[]): (ids: string[]) => number[] {
-  const places = new Map(rows.flatMap(({ ids }, at) => ids.map((id) => [id, at])));
-  return (ids) => [...new Set(ids.flatMap((id) => places.get(id) ?? []))];
-}
-
 function trialsByRow(rows: Row[], combinations: Combination[]): number[] {
-  const rowsOf = rowFinder(rows);
+  const places = new Map(rows.flatMap(({ ids }, at) => ids.map((id) => [id, at])));
   const sizes = rows.map(() => 0);
   for (const { ids, trials } of combinations)
-    for (const at of rowsOf(ids)) sizes[at] = (sizes[at] ?? 0) + trials;
+    for (const at of new Set(ids.flatMap((id) => places.get(id) ?? []))) sizes[at] = (sizes[at] ?? 0) + trials;
   return sizes;
 }

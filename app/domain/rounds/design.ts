@@ -22,7 +22,7 @@ export const PRESETS: Record<Preset, { name: string; goodFor: string; size: numb
   },
   failures: {
     name: "Likely failures",
-    goodFor: "The most suspicious trials first: good for finding failures, not for a rate.",
+    goodFor: "Suspicious trials from across the patterns: good for finding new failure modes, not for a rate.",
     size: 20,
   },
   picked: {
@@ -32,6 +32,7 @@ export const PRESETS: Record<Preset, { name: string; goodFor: string; size: numb
   },
 };
 
+export const PATTERN_READ = 5;
 export const MAX_ROUND_SIZE = 10_000;
 export const MAX_SUMMARY_LENGTH = 5000;
 
@@ -46,6 +47,8 @@ export type RoundDesign = {
   overlap: number;
   /** Where the draw had to depart from the preset. */
   notes: string[];
+  /** Its trials were picked from this pattern. */
+  pattern?: { id: string; text: string };
   /** It asks again for trials that were labelled under an older rubric or done sentence. */
   relabels?: boolean;
   /** How many labels a `measure` round had when it last planned its unread trials. */
@@ -54,8 +57,8 @@ export type RoundDesign = {
   endedTurn?: number;
 };
 
-/** `shuffle`: at random within its stratum. The other two are hand-picked. */
-export type Chosen = "shuffle" | "suspicion" | "hand";
+/** `shuffle`: at random within its stratum. The others count as hand-picked. */
+export type Chosen = "shuffle" | "suspicion" | "pattern" | "hand";
 
 /** The trials of one frame that had one verdict, in their frozen random order. */
 export interface Shuffled {

@@ -76,12 +76,12 @@ export function designSentences(
   { design, hideGoal }: { design: RoundDesign; hideGoal: boolean },
   names: string[],
 ): string {
-  const { sample, population, seed, overlap, notes, relabels } = design;
+  const { sample, population, seed, overlap, notes, relabels, pattern } = design;
   const from = `from the ${plural(population, "trial")} of ${names.join(", ")}`;
   const chosen = relabels
     ? "These trials were first labelled under an older rubric or done sentence."
     : sample === "picked"
-      ? "These trials were picked by hand."
+      ? `These trials were picked ${pattern ? `from the pattern “${pattern.text}”` : "by hand"}.`
       : `Chosen by the preset “${PRESETS[sample].name}” ${from}, with seed ${seed}.`;
   return [
     chosen,

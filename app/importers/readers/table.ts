@@ -19,6 +19,13 @@ export interface Column {
   required?: boolean;
 }
 
+/** The columns that name a stored trial. */
+export const TRIAL_COLUMNS = {
+  task: { required: true, aliases: ["task_id", "task name", "instance_id", "sample_id", "id"] },
+  run: { aliases: ["run name"] },
+  trial: { aliases: ["trial number", "trial_id", "attempt", "epoch"] },
+};
+
 export interface TableRow<Name extends string> {
   file: string;
   where: string;

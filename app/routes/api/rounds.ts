@@ -30,6 +30,7 @@ export const loader = endpoint({
       name: z.string().optional(),
       run: z.union([runName, z.array(runName)]),
       sample: z.enum(SAMPLES).default("weekly"),
+      pattern: z.string().optional().describe("Draws from this pattern of the run, in place of `sample`"),
       size: z.int().optional(),
       reviewers: z.array(z.string()),
       overlap: z
@@ -43,7 +44,7 @@ export const loader = endpoint({
     }),
     returns: z.object({ id: z.int(), name: z.string(), url: z.string() }),
     async run({ scope, body, url }) {
-      const wanted = { ...body, runs: [body.run].flat(), overlap: body.overlap / 100 };
+      const wanted = { ...body, sample: body.pattern === undefined ? body.sample : ("picked" as const), runs: [body.run].flat(), overlap: body.overlap / 100 };
       // The caller may be one of its reviewers, so nothing is said of how its trials were drawn.
       const { id, name } = await runJob("createRound", scope, wanted);
       return { id, name, url: url.origin + projectPath(scope.project.name, `/rounds/${id}`) };

@@ -3,16 +3,16 @@ import { z } from "zod";
 import { projectPath, reviewPath } from "~/domain/addresses";
 import { projectAction } from "~/server/handlers";
 import { startRound } from "~/server/start-round";
-import { startReading } from "~/services/rounds/create-round";
+import { startReading } from "~/services/rounds/start-reading";
 
 export const action = projectAction(
   "reviewer",
-  z.object({ runId: z.coerce.number().int() }),
+  z.object({ runId: z.coerce.number().int(), pattern: z.string().optional() }),
   async ({ scope, input }) =>
     redirect(
       projectPath(
         scope.project.name,
-        reviewPath(null, { round: await startReading(scope, input.runId, startRound) }),
+        reviewPath(null, { round: await startReading(scope, input, startRound) }),
       ),
     ),
 );

@@ -8,7 +8,7 @@ import { addressedQuery, parseFilter } from "~/domain/runs/trial-filter-schema";
 import { awaitSelection } from "~/server/api/with-facts";
 import { projectAction, projectLoader } from "~/server/handlers";
 import { startRound } from "~/server/start-round";
-import { roundOptions } from "~/services/rounds/create-round";
+import { roundOptions } from "~/services/rounds/start-reading";
 import { selectedTrialIds } from "~/services/runs/trial-list";
 
 export const loader = projectLoader(async ({ scope, url: { searchParams: query } }) => {

@@ -27,7 +27,7 @@ export interface ReadTrial {
   /** Null while a label is owed or a disagreement is open. */
   final: LabelValue | null;
   claimedSuccess: boolean | null;
-  /** It was first read in a round of trials that someone picked, by a search or otherwise. */
+  /** It was first read in a round of trials that someone picked, by a search, a pattern or otherwise. */
   sought: boolean;
   modes: number[];
 }
@@ -55,7 +55,7 @@ export async function readTrials(scope: Scope): Promise<ReadTrial[]> {
   const tagsByTrial = groupBy(await projectTags(scope), ({ trialId }) => trialId);
   return rows.map(({ chosen, ...row }) => ({
     ...row,
-    sought: chosen === "hand",
+    sought: chosen === "hand" || chosen === "pattern",
     modes: [...new Set(tagsByTrial.get(row.trialId)?.map(({ modeId }) => modeId))],
   }));
 }

@@ -6,22 +6,26 @@ import { count, day, plural } from "~/domain/format";
 import { idsOf, trialIdsOf } from "~/domain/ids";
 import { cleanName, nameKey } from "~/domain/names";
 import { Refusal } from "~/domain/refusal";
-import { type Chosen, MAX_ROUND_SIZE, type Preset, PRESETS, type RoundDesign } from "~/domain/rounds/design";
+import { type Chosen, MAX_ROUND_SIZE, PATTERN_READ, type Preset, PRESETS, type RoundDesign } from "~/domain/rounds/design";
 import { assignments, draws, rounds } from "~db/schema/rounds";
 import { append, nextIds } from "~db/store/ids";
 import { among } from "~db/store/queries";
 import type { Db } from "~db/store/store";
-import { requireLabeller, whyCannotLabel } from "../accounts/members";
+import { requireLabeller } from "../accounts/members";
 import { deriveFacts } from "../evidence/facts";
 import { derive } from "../labels/derive";
-import { listReviewers } from "../projects/people";
+import { patternsVisible } from "../runs/pattern-report";
+import { inPattern, type Pattern, requirePattern } from "../runs/patterns";
 import { type Choice, chooseTrials, handPicked } from "../sampling/choose-trials";
-import { authorId, requirePerson, type Scope } from "../scope";
+import { readSoFar } from "../sampling/frames";
+import { oneOfEachTask } from "../sampling/likely-failures";
+import { authorId, type Scope } from "../scope";
 import { isOwed } from "../trials/histories";
 import { listRuns, requireRun, type Run } from "../trials/runs";
 import { trialRows } from "../trials/trial-row";
 import { exposureWarnings } from "../visibility/shown";
-import { type Assignment, projectRounds, roundProgress } from "./find-round";
+import { loadSight } from "../visibility/sight";
+import { type Assignment, projectRounds } from "./find-round";
 
 const MAX_REVIEWERS = 50;
 const QUICK_TRIALS = 50_000;
@@ -33,8 +37,9 @@ export interface NewRound {
   sample: Preset;
   /** By name or id, for a preset. */
   runs?: (string | number)[];
-  /** For `picked`. */
+  /** For `picked`: these trials, or some of one run's pattern, by its id. */
   trialIds?: number[];
+  pattern?: string;
   size?: number;
   reviewers: string[];
   /** The share of trials that go to every reviewer. All, by default. */
@@ -63,10 +68,12 @@ export async function createRound(scope: Scope, wanted: NewRound): Promise<Creat
   const names = uniqBy(wanted.reviewers, nameKey);
   if (names.length === 0 || names.length > MAX_REVIEWERS)
     throw new Refusal(`A round needs from 1 to ${MAX_REVIEWERS} reviewers.`);
-  if (sample === "failures") {
-    const runs = await requireRuns(scope, wanted.runs ?? [], scope.store.db);
-    await deriveFacts(scope.store, idsOf(runs));
-  }
+  const readsFacts = sample === "failures" || wanted.pattern !== undefined;
+  const read = readsFacts ? await requireRuns(scope, wanted.runs ?? [], scope.store.db) : [];
+  if (readsFacts) await deriveFacts(scope.store, idsOf(read));
+  const [run, another] = read;
+  if (wanted.pattern !== undefined && another) throw new Refusal("A pattern is read in one run at a time.");
+  const pattern = run && wanted.pattern !== undefined && (await requirePattern(scope.store, run, wanted.pattern));
 
   return scope.store.write(async (tx) => {
     // Reviewers see the name, so it must not say that these trials are likely failures.
@@ -74,8 +81,9 @@ export async function createRound(scope: Scope, wanted: NewRound): Promise<Creat
     const named = [];
     for (const reviewer of names) named.push(await requireLabeller(tx, scope.project.id, reviewer));
     const reviewers = uniqBy(named, ({ id }) => id);
-    const { runs, choices, notes } =
-      sample === "picked"
+    const { runs, choices, notes } = pattern
+      ? await pickFromPattern(scope, run, pattern, { size: wanted.size ?? PATTERN_READ, seed }, tx)
+      : sample === "picked"
         ? await pickByHand(scope, wanted.trialIds ?? [], seed, tx)
         : await drawFromRuns(
             scope,
@@ -87,7 +95,7 @@ export async function createRound(scope: Scope, wanted: NewRound): Promise<Creat
     const id = await openRound(tx, scope, {
       name,
       hideGoal,
-      design: { sample, runIds: runs.map((run) => run.id), seed, population, overlap, notes },
+      design: { sample, runIds: idsOf(runs), seed, population, overlap, notes, ...(pattern && { pattern: { id: pattern.id, text: pattern.text } }) },
       choices,
       assigned: deal(
         choices,
@@ -129,56 +137,6 @@ export async function isLargeDraw(scope: Scope, wanted: NewRound): Promise<boole
   return sumBy(drawnFrom, ({ trialCount }) => trialCount) > QUICK_TRIALS;
 }
 
-/** The round in which this person owes labels on the run; failing that, a new weekly read of their own. */
-export async function startReading(
-  scope: Scope,
-  runId: number,
-  create: (scope: Scope, wanted: NewRound) => Promise<{ id: number }> = createRound,
-): Promise<number> {
-  const unfinished = (await roundProgress(scope)).findLast(
-    ({ owed, runIds }) => owed > 0 && runIds.includes(runId),
-  );
-  return (
-    unfinished ??
-    (await create(scope, { sample: "weekly", runs: [runId], reviewers: [requirePerson(scope).name] }))
-  ).id;
-}
-
-/** What the form for a new round offers. */
-export interface RoundOptions {
-  runs: { id: number; name: string; trialCount: number }[];
-  /** `warning`: what they have seen of the picked trials. */
-  reviewers: { name: string; warning?: string }[];
-  picked: number[] | null;
-}
-
-/** An archived run is offered only if it is among those `asked` for. */
-export async function roundOptions(
-  scope: Scope,
-  asked: number[],
-  listed: number[] | null,
-): Promise<RoundOptions> {
-  const { db } = scope.store;
-  if (listed && listed.length > MAX_ROUND_SIZE)
-    throw new Refusal(
-      `This list has ${count(listed.length)} trials, and a round takes at most ${count(MAX_ROUND_SIZE)}. Narrow its filters.`,
-    );
-  const picked = listed && (await trialRows(scope, [...new Set(listed)])).map(({ id }) => id);
-  if (picked?.length === 0) throw new Refusal("This list has no trials to make a round of.", "not-found");
-  const reviewers: RoundOptions["reviewers"] = [];
-  for (const person of await listReviewers(scope)) {
-    if (await whyCannotLabel(db, scope.project.id, person)) continue;
-    const [warning] = await exposureWarnings(db, [person], picked ?? []);
-    reviewers.push({ name: person.name, warning });
-  }
-  const runs = (await listRuns(scope))
-    .filter(
-      ({ id, archivedAt, purgedAt }) => purgedAt === null && (archivedAt === null || asked.includes(id)),
-    )
-    .map(({ id, name, trialCount }) => ({ id, name, trialCount }));
-  return { runs, reviewers, picked };
-}
-
 interface Selection {
   runs: Run[];
   choices: Choice[];
@@ -212,6 +170,23 @@ async function pickByHand(scope: Scope, given: number[], seed: string, tx: Db): 
     throw new Refusal("Some of these trials are not in this project.", "not-found");
   const runs = await requireRuns(scope, [...new Set(rows.map(({ runId }) => runId))], tx);
   return { runs, choices: handPicked(trialIds, "hand", seed), notes: [] };
+}
+
+async function pickFromPattern(
+  scope: Scope,
+  run: Run,
+  pattern: Pattern,
+  { size, seed }: { size: number; seed: string },
+  tx: Db,
+): Promise<Selection> {
+  requireSize(size);
+  const visible = patternsVisible(scope, await loadSight(scope, undefined, tx));
+  const { taken } = await readSoFar(tx, [run.id]);
+  const trialIds = await oneOfEachTask(tx, and(await inPattern(tx, run.id, pattern), visible), { size, seed, taken });
+  if (trialIds.length === 0)
+    throw new Refusal("Every trial of this pattern has a label or is waiting for one.", "conflict");
+  const short = `Only ${plural(trialIds.length, "task has", "tasks have")} an unread trial in this pattern.`;
+  return { runs: [run], choices: handPicked(trialIds, "pattern", seed), notes: trialIds.length < size ? [short] : [] };
 }
 
 export function requireSize(size: number): void {

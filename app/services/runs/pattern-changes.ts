@@ -14,7 +14,7 @@ import type { Sight } from "../visibility/sight";
 import {
   type Cell,
   cellsOf,
-  patternFinder,
+  rowFinder,
   type PatternRow,
   runPatterns,
   type RunPatterns,
@@ -91,7 +91,7 @@ async function pairedTotals(
     return groupBy(await cellsOf(db, run.id, only), ({ taskId }) => taskId);
   };
   const [earlier, later] = [await byTask(before, "beforeTaskId"), await byTask(after, "afterTaskId")];
-  const patternsOf = patternFinder(rows);
+  const patternsOf = rowFinder(rows);
   const totals: Totals = { tasks: 0, trialsAfter: 0, byPattern: {} };
   for (const { beforeTaskId, afterTaskId } of pairs) {
     const sides = { before: earlier.get(beforeTaskId), after: later.get(afterTaskId) };

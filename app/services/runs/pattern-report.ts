@@ -23,7 +23,7 @@ import {
   type Counts,
   idsIn,
   inPattern,
-  patternFinder,
+  rowFinder,
   type PatternRow,
   runPatterns,
   type RunPatterns,
@@ -212,7 +212,7 @@ export async function rowsOfTrials(
   trialIds: number[],
 ): Promise<Map<number, string[]>> {
   const { rows = [] } = (await runPatterns(scope.store, run)) ?? {};
-  const patternsOf = patternFinder(rows.map((row) => ({ ...row, parts: [] })));
+  const patternsOf = rowFinder(rows);
   const found = await scope.store.db
     .select({ id: trials.id, verdict: trials.verdict, patterns: trialFacts.patterns })
     .from(trials)

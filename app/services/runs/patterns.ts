@@ -4,6 +4,7 @@ import { memoize } from "es-toolkit";
 import { groupBy } from "~/domain/group-by";
 import { type Combination, groupPatterns, type Row } from "~/domain/patterns/grouping";
 import { NO_FINDING, type PatternKind, type PatternName, titleOf } from "~/domain/patterns/pattern";
+import { Refusal } from "~/domain/refusal";
 import type { PassOrFail } from "~/domain/trial";
 import { trialFacts } from "~db/schema/facts";
 import { trials } from "~db/schema/trials";
@@ -85,14 +86,12 @@ export function idsIn(patterns: string | null): string[] {
   return patterns ? patterns.split(" ") : [];
 }
 
-/** Gives the ids of those of these rows, and of their parts, that a trial is in. */
-export function patternFinder(
-  rows: PatternRow[],
+/** Gives the ids of those of these rows that a trial is in, worst first. */
+export function rowFinder(
+  rows: Pattern[],
 ): (trial: Pick<Cell, "verdict"> & { patterns: string | null }) => string[] {
   const holders = groupBy(
-    rows
-      .flatMap((row) => [row, ...row.parts])
-      .flatMap(({ id, members }) => members.map((member) => ({ id, member }))),
+    rows.flatMap(({ id, members }) => members.map((member) => ({ id, member }))),
     ({ member }) => member,
   );
   const holding = memoize((patterns: string | null) => [
@@ -103,7 +102,7 @@ export function patternFinder(
 }
 
 export function countCells(cells: Cell[], rows: PatternRow[]): RunPatterns["counts"] {
-  const patternsOf = patternFinder(rows);
+  const patternsOf = rowFinder(withParts(rows));
   const counts: RunPatterns["counts"] = {};
   for (const ofTask of groupBy(cells, ({ taskId }) => taskId).values()) {
     const seen = new Set<string>();
@@ -121,7 +120,7 @@ export function countCells(cells: Cell[], rows: PatternRow[]): RunPatterns["coun
 }
 
 /** No verdict shapes the rows, so that they give none away. */
-async function rowsOf(db: Db, cells: Cell[]): Promise<PatternRow[]> {
+export async function rowsOf(db: Db, cells: Cell[]): Promise<PatternRow[]> {
   const combinations = new Map<string, Combination & { firstId: number }>();
   for (const { patterns, trials: size, firstId } of cells) {
     const known = combinations.get(patterns) ?? { ids: idsIn(patterns), trials: 0, firstId };
@@ -165,8 +164,20 @@ async function rowsOf(db: Db, cells: Cell[]): Promise<PatternRow[]> {
   return [...grouped.map(rowOf), { ...NO_FINDING, members: [], also: [], parts: [], exampleId: null }];
 }
 
-export function findPattern({ rows }: RunPatterns, id: string): Pattern | undefined {
-  return rows.flatMap((row) => [row, ...row.parts]).find((pattern) => pattern.id === id);
+function withParts(rows: PatternRow[]): Pattern[] {
+  return rows.flatMap((row) => [row, ...row.parts]);
+}
+
+/** A row, a part of one, or else a pattern that here came only with another. Undefined while the facts are lacking. */
+export async function findPattern(store: Store, run: Run, id: string): Promise<Pattern | undefined> {
+  const all = withParts((await runPatterns(store, run))?.rows ?? []);
+  return all.find((pattern) => pattern.id === id) ?? all.find(({ members }) => members.includes(id));
+}
+
+export async function requirePattern(store: Store, run: Run, id: string): Promise<Pattern> {
+  const pattern = await findPattern(store, run, id);
+  if (pattern) return pattern;
+  throw new Refusal(`Run "${run.name}" has no pattern "${id}".`, "not-found");
 }
 
 /** The condition on `trials` for those of a run that are in a pattern. */

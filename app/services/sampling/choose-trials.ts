@@ -1,14 +1,10 @@
-import { and, desc, eq, sql } from "drizzle-orm";
 import { seededRandom, shuffle } from "~/domain/random";
 import type { Chosen, Preset } from "~/domain/rounds/design";
-import { trialFacts } from "~db/schema/facts";
-import { verdicts } from "~db/schema/graders";
-import { trials } from "~db/schema/trials";
 import type { Db } from "~db/store/store";
-import { runGraderVersions } from "../trials/grader-versions";
 import type { Run } from "../trials/runs";
 import { type Draw, drawTrials } from "./draw";
 import { followMainGrader, freezeFrames, readSoFar, setDrawn, type StoredStratum } from "./frames";
+import { likelyFailures } from "./likely-failures";
 
 export interface Choice {
   trialId: number;
@@ -27,8 +23,8 @@ export async function chooseTrials(
   const runIds = runs.map(({ id }) => id);
   const { taken, finals } = await readSoFar(tx, runIds);
   if (sample === "failures") {
-    const ranked = (await mostSuspicious(tx, runIds, size + taken.size)).filter((id) => !taken.has(id));
-    return { choices: handPicked(ranked.slice(0, size), "suspicion", seed), notes: [] };
+    const { trialIds, spread } = await likelyFailures(tx, runIds, size, taken);
+    return { choices: handPicked(trialIds, spread ? "pattern" : "suspicion", seed), notes: [] };
   }
   const strata: StoredStratum[] = [];
   for (const [index, run] of runs.entries()) {
@@ -50,34 +46,4 @@ export function choiceOf({ trialId, stratum, position }: Draw<StoredStratum>): C
 export function handPicked(trialIds: number[], chosen: Chosen, seed: string): Choice[] {
   const choices = trialIds.map((trialId, position) => ({ trialId, chosen, stratumId: null, position }));
   return shuffle(choices, seededRandom(seed));
-}
-
-/** The runs' `limit` most suspicious trials, first to last. A success that is claimed but not borne out leads. */
-async function mostSuspicious(db: Db, runIds: number[], limit: number): Promise<number[]> {
-  const suspicion = sql<number>`
-    4 * coalesce(1 - ${verdicts.score}, case when ${verdicts.verdict} = 'fail' then 1 else 0 end)
-    + case when ${trialFacts.contradictedClaims} > 0 then 3 else 0 end
-    + (1 + coalesce(${trialFacts.claimedSuccess}, 0.5)) * (
-      case when ${trialFacts.matchesGoal} = 0 then 1 else 0 end + case when ${trials.verdict} = 'fail' then 1 else 0 end
-    )`.mapWith(Number);
-  const ranked: { id: number; suspicion: number }[][] = [];
-  for (const runId of runIds) {
-    const detector = (await runGraderVersions(db, runId)).find(({ name }) => name === "false-success");
-    ranked.push(
-      await db
-        .select({ id: trials.id, suspicion })
-        .from(trials)
-        .leftJoin(trialFacts, eq(trialFacts.trialId, trials.id))
-        .leftJoin(verdicts, and(eq(verdicts.trialId, trials.id), eq(verdicts.graderId, detector?.id ?? 0)))
-        .where(eq(trials.runId, runId))
-        // Of equals, first attempts come first, which spreads a round over tasks.
-        .orderBy(desc(suspicion), trials.number, trials.id)
-        .limit(limit),
-    );
-  }
-  return ranked
-    .flat()
-    .sort((a, b) => b.suspicion - a.suspicion)
-    .slice(0, limit)
-    .map(({ id }) => id);
 }

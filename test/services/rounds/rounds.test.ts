@@ -3,7 +3,8 @@ import { saveRubric } from "~/services/projects/rubric";
 import { roundReport } from "~/services/reports/round-report";
 import { resolveView, trialView } from "~/services/review/trial-view";
 import { agreementReport } from "~/services/rounds/agreement";
-import { createRound, startReading } from "~/services/rounds/create-round";
+import { createRound } from "~/services/rounds/create-round";
+import { startReading } from "~/services/rounds/start-reading";
 import { assignmentsOf, roundProgress } from "~/services/rounds/find-round";
 import { addReviewer, closeRound, extendRound, reassign } from "~/services/rounds/manage";
 import { disputeFields, resolve } from "~/services/rounds/resolve";
@@ -151,7 +152,7 @@ describe("starting a round", () => {
 
   it("returns to an unfinished read instead of starting another", async () => {
     const { a, runId } = await gradedRun(10, 10);
-    expect(await startReading(a, runId)).toBe(await startReading(a, runId));
+    expect(await startReading(a, { runId })).toBe(await startReading(a, { runId }));
   });
 });
 

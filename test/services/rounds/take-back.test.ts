@@ -11,7 +11,7 @@ import { grantRole, listReviewers, localPerson } from "~/services/projects/peopl
 import { operatorScope } from "~/services/projects/projects";
 import { trialView } from "~/services/review/trial-view";
 import { agreementReport } from "~/services/rounds/agreement";
-import { startReading } from "~/services/rounds/create-round";
+import { startReading } from "~/services/rounds/start-reading";
 import { roundProgress } from "~/services/rounds/find-round";
 import { addReviewer, reassign, removeRound } from "~/services/rounds/manage";
 import { resolve } from "~/services/rounds/resolve";
@@ -134,7 +134,7 @@ describe("a round", () => {
 
   it("no longer asks for labels at home once its run is archived", async () => {
     const { scope, a, runId } = await gradedRun(10, 10);
-    await startReading(a, runId);
+    await startReading(a, { runId });
     expect((await waitingFor(a)).rounds).toHaveLength(1);
     await archiveRun(scope, runId, true);
     expect((await waitingFor(a)).rounds).toEqual([]);
