@@ -1,11 +1,13 @@
 import { type FixedMode, returnedModes } from "./modes/fixes";
 import { type PassRates, passRates } from "./reports/pass-rates";
+import { runOverview, type RunOverview } from "./reports/run-overview";
 import { type Waiting, waitingFor } from "./rounds/waiting";
 import { ensureFirstRead } from "./sample/first-read";
 import type { Scope } from "./scope";
 import { listRuns } from "./trials/runs";
 
 const RUNS_SHOWN = 10;
+const PATTERNS_SHOWN = 3;
 
 export interface HomeRun extends PassRates {
   name: string;
@@ -20,6 +22,8 @@ export interface Home {
   /** The latest that are not archived. */
   runs: HomeRun[];
   allRuns: number;
+  /** The top patterns of the first of them. */
+  newest: RunOverview | null;
 }
 
 export async function home(scope: Scope): Promise<Home> {
@@ -40,5 +44,6 @@ export async function home(scope: Scope): Promise<Home> {
     returned: await returnedModes(scope),
     runs,
     allRuns: all.length,
+    newest: shown[0] ? await runOverview(scope, shown[0], { rows: PATTERNS_SHOWN }) : null,
   };
 }

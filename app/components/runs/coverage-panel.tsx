@@ -3,8 +3,8 @@ import { count } from "~/domain/format";
 import { coverageTable } from "~/domain/runs/tables";
 import { trialsPath } from "~/domain/runs/trial-filter";
 import type { RunReport } from "~/services/reports/run-report";
+import { FoldedPanel } from "../ui/details";
 import { PageLink } from "../ui/page-link";
-import { Panel } from "../ui/panel";
 import { TextTable } from "./text-table";
 
 export function CoveragePanel({ report: { coverage, runId } }: { report: RunReport }): ReactNode {
@@ -18,12 +18,7 @@ export function CoveragePanel({ report: { coverage, runId } }: { report: RunRepo
       </PageLink>
     );
   return (
-    <Panel
-      title="Coverage"
-      className="[&_table]:table-fixed [&_th:first-child]:w-1/5 [&_th:last-child]:w-1/5"
-      aside="If errors gather in one row, the pass rate does not speak for it"
-      flush
-    >
+    <FoldedPanel title="Coverage" hint="if crashes gather in one kind of task, the pass rate does not speak for it" flush>
       {byFamily.length > 0 ? (
         <TextTable label="Coverage by family" table={coverageTable("Family", byFamily)} first={familyLink} />
       ) : (
@@ -41,6 +36,6 @@ export function CoveragePanel({ report: { coverage, runId } }: { report: RunRepo
       <div className="border-t">
         <TextTable label="Coverage by length" table={coverageTable("Length", byLength)} />
       </div>
-    </Panel>
+    </FoldedPanel>
   );
 }

@@ -1,15 +1,12 @@
 import type { ReactNode } from "react";
 import { count, plural } from "~/domain/format";
-import { range, rate } from "~/domain/runs/format";
 import { OUTCOME_NAMES } from "~/domain/runs/outcome";
 import { costSentence } from "~/domain/runs/tables";
 import { trialsPath } from "~/domain/runs/trial-filter";
 import type { RunReport } from "~/services/reports/run-report";
 import { Bar } from "../charts/bar";
-import { EstimateText, Figure } from "../ui/figure";
+import { FoldedPanel } from "../ui/details";
 import { PageLink } from "../ui/page-link";
-import { Panel } from "../ui/panel";
-import { DownloadLinks } from "./download-links";
 
 const ENTRIES = [
   { outcome: "pass", hint: "The grader passed it" },
@@ -21,22 +18,9 @@ const ENTRIES = [
 
 export function LedgerPanel({ report }: { report: RunReport }): ReactNode {
   const { ledger, sentences, retries, runId } = report;
-  const { scheduled, pass, fail, passRate, bounds } = ledger;
+  const { scheduled, pass, fail } = ledger;
   return (
-    <Panel
-      title="Ledger"
-      aside={<DownloadLinks route={`/data/runs/${runId}/report`} query={{ by: report.by.key }} />}
-    >
-      <div className="flex flex-wrap gap-x-12 gap-y-3">
-        <Figure label="Pass rate, scored trials" meaning={passRate && "With its 95% interval over tasks"}>
-          {passRate ? <EstimateText value={passRate} format={rate} /> : "No pass rate"}
-        </Figure>
-        {passRate && bounds && pass + fail < scheduled && (
-          <Figure label="Bounds, all scheduled" meaning="If every trial without a verdict failed, or passed">
-            {range(bounds)}
-          </Figure>
-        )}
-      </div>
+    <FoldedPanel title="Every scheduled trial" hint="passed, failed, crashed, missing or unscored" open={pass + fail < scheduled}>
       <p className="wrap-anywhere">
         {sentences.ledger} {sentences.missing} {sentences.harness}
       </p>
@@ -69,7 +53,7 @@ export function LedgerPanel({ report }: { report: RunReport }): ReactNode {
         {costSentence(report.cost, report.trials)}
         {!!retries && ` Apart from these trials, the harness retried ${plural(retries, "attempt")}.`}
       </p>
-    </Panel>
+    </FoldedPanel>
   );
 }
 

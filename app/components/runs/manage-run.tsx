@@ -1,35 +1,33 @@
 import type { ReactNode } from "react";
-import { Form, useActionData } from "react-router";
 import { plural } from "~/domain/format";
 import type { RunHeading } from "~/services/runs/run-list";
 import { ConfirmButton } from "../accounts/confirm-button";
+import { SaveForm } from "../saving/save-form";
 import { NameField, SubmitButton } from "../ui/field";
-import { ActionError } from "../ui/notice";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 
 export function ManageRun({ run, keptBecause }: { run: RunHeading; keptBecause: string | null }): ReactNode {
   return (
     <>
-      <ActionError result={useActionData()} />
       <Panel title="Rename">
-        <Form method="post" className="flex flex-wrap items-end gap-2">
+        <SaveForm draft={`run name ${run.id}`} className="flex flex-wrap items-end gap-2">
           <NameField label="Name" key={run.name} className="w-96 max-w-full" defaultValue={run.name} />
           <SubmitButton quiet intent="rename">
             Rename
           </SubmitButton>
-        </Form>
+        </SaveForm>
         <p className="text-muted">Importing the same files again still adds to this run.</p>
       </Panel>
       <Panel title="Archive">
         <p className="text-muted">
           An archived run leaves the home page, the trial list and the trend. Nothing in it is lost.
         </p>
-        <Form method="post">
+        <SaveForm draft={false}>
           <SubmitButton quiet intent={run.archived ? "restore" : "archive"}>
             {run.archived ? "Bring it back" : "Archive"}
           </SubmitButton>
-        </Form>
+        </SaveForm>
       </Panel>
       <Panel title="Delete">
         {keptBecause ? (

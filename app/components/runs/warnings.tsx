@@ -1,37 +1,43 @@
 import type { ReactNode } from "react";
-import { count } from "~/domain/format";
+import { count, plural } from "~/domain/format";
 import { trialsPath } from "~/domain/runs/trial-filter";
 import type { RunReport } from "~/services/reports/run-report";
 import type { Warning } from "~/services/runs/warnings";
+import { Answer } from "../ui/answer";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 import { StillReading } from "./still-reading";
 import { Withheld } from "./withheld";
 
-export function WarningsPanel({ report }: { report: RunReport }): ReactNode {
+export function Warnings({ report }: { report: RunReport }): ReactNode {
   const { warnings, sight, runId, factsPending } = report;
   return (
-    <Panel title="Is the eval lying?" aside={warnings.length > 1 && "The most serious first"}>
+    <>
+      <Answer
+        says={
+          warnings.length > 0
+            ? `There ${warnings.length > 1 ? "are" : "is"} ${plural(warnings.length, "reason")} to doubt this run’s pass rate.`
+            : "Nothing suggests that this run’s pass rate is misleading."
+        }
+      >
+        {warnings.length > 0
+          ? "The fault may lie with a task or the grader, and not with the agent. Start with the first."
+          : "That is no proof: read some trials."}
+      </Answer>
       {factsPending && (
         <StillReading>The transcripts are still being read, so some warnings may be missing.</StillReading>
       )}
-      {warnings.length === 0 && sight === "open" && !factsPending && (
-        <p className="text-muted">No warning was raised. That is no proof: read some trials.</p>
-      )}
-      {warnings.map((warning, index) => (
-        <details key={warning.kind} open={index === 0} className="rounded-lg border px-3 py-2">
-          <summary className="font-medium wrap-anywhere">{warning.title}</summary>
-          <div className="mt-1.5 flex flex-col gap-1.5">
-            <p className="text-muted">{warning.detail}</p>
-            <p>
-              <strong className="font-semibold">Next:</strong> {warning.next}
-            </p>
-            {warning.tasks.length > 0 && <WarnedTasks warning={warning} run={String(runId)} />}
-          </div>
-        </details>
+      {warnings.map((warning) => (
+        <Panel key={warning.kind} title={warning.title}>
+          <p className="max-w-3xl text-muted">{warning.detail}</p>
+          <p className="max-w-3xl">
+            <strong className="font-semibold">Next:</strong> {warning.next}
+          </p>
+          {warning.tasks.length > 0 && <WarnedTasks warning={warning} run={String(runId)} />}
+        </Panel>
       ))}
       <Withheld sight={sight} what="Some warnings, the tasks in them and pass rates by family or suite" />
-    </Panel>
+    </>
   );
 }
 
