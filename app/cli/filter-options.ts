@@ -15,6 +15,7 @@ const VALUE_NAMES: Partial<Record<keyof TrialFilter, string>> = {
   since: "date",
   metadata: "key=value",
   warning: "kind",
+  pattern: "id",
 };
 
 export function filterOptions(): Option[] {

@@ -8,7 +8,7 @@ import { probeFile } from "./probe";
 import { cellName, cellText, columnKey, filled, isScale, trialNumberOf } from "./readers/cells";
 import { present } from "./readers/fields";
 import { readTabs } from "./readers/rows";
-import { openTable, readTable, type TableRow, type TableSource , TRIAL_COLUMNS } from "./readers/table";
+import { openTable, readTable, type TableRow, type TableSource, TRIAL_COLUMNS } from "./readers/table";
 import { readScore, scoreOf, verdictOf } from "./readers/verdict";
 
 const COLUMNS = {

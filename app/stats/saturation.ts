@@ -60,7 +60,8 @@ export function saturation(reads: readonly Read[]): Saturation {
   };
   const failures = reads.filter(({ failed }) => failed).length;
   const noModes = known.size === 0 && "No failure has been tagged with a mode yet.";
-  const noChance = noModes || (!chanceNew && "Every tagged failure was picked by a pattern, by a search or by hand.");
+  const noChance =
+    noModes || (!chanceNew && "Every tagged failure was picked by a pattern, by a search or by hand.");
   return {
     read: end.read,
     failures,

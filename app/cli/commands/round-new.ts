@@ -23,11 +23,18 @@ export default {
   summary: "draw a sample of trials and assign it to reviewers",
   example: 'readback round new week-1 --run refunds-v2 --sample weekly --reviewers "Reviewer A,Reviewer B"',
   options: [
-    new Option("--run <name>", "the run to draw from; repeat it for several")
-      .argParser((name, earlier: string[] | undefined) => [...(earlier ?? []), name]),
+    new Option("--run <name>", "the run to draw from; repeat it for several").argParser(
+      (name, earlier: string[] | undefined) => [...(earlier ?? []), name],
+    ),
     new Option("--sample <preset>", "how to choose the trials").choices(SAMPLES).default("weekly"),
-    new Option("--pattern <id>", "instead, five trials of this pattern, each of another task").conflicts("sample"),
-    new Option("--trials <file>", "instead, the trials that this file lists").conflicts(["sample", "pattern", "size"]),
+    new Option("--pattern <id>", "instead, five trials of this pattern, each of another task").conflicts(
+      "sample",
+    ),
+    new Option("--trials <file>", "instead, the trials that this file lists").conflicts([
+      "sample",
+      "pattern",
+      "size",
+    ]),
     new Option("--size <n>", "how many trials, instead of the preset's number").argParser(wholeNumber),
     new Option("--reviewers <names>", "their names, with commas between").makeOptionMandatory(),
     new Option("--overlap <percent>", "the share of trials that every reviewer labels")
@@ -38,7 +45,8 @@ export default {
   ],
   async run({ args: [name], options, scope, print }) {
     const { run: runs = [], pattern, trials: file } = options;
-    if (runs.length === 0 && file === undefined) throw new UsageError("Name the run to draw from, with --run.");
+    if (runs.length === 0 && file === undefined)
+      throw new UsageError("Name the run to draw from, with --run.");
     const opened = await scope();
     const round = await createRound(opened, {
       ...options,

@@ -1,5 +1,6 @@
+import { upperFirst } from "es-toolkit";
 import type { ReactNode } from "react";
-import { count, plural } from "~/domain/format";
+import { count, percent, plural } from "~/domain/format";
 import {
   differenceTable,
   FLIP_RULE,
@@ -8,37 +9,85 @@ import {
   passedOf,
   sameness,
 } from "~/domain/runs/comparison-tables";
-import { rate } from "~/domain/runs/format";
+import { points } from "~/domain/runs/format";
 import type { CompareReport } from "~/services/reports/compare-report";
-import { IntervalBar } from "../charts/bar";
 import { DownloadLinks } from "../runs/download-links";
 import { TextTable } from "../runs/text-table";
 import { Withheld } from "../runs/withheld";
+import { Answer } from "../ui/answer";
 import { DataTable } from "../ui/data-table";
-import { EstimateText, Figure } from "../ui/figure";
-import { Notice } from "../ui/notice";
-import { PageLink } from "../ui/page-link";
-import { Panel } from "../ui/panel";
+import { Details, FoldedPanel } from "../ui/details";
+import { between, Figure, Figures } from "../ui/figure";
+import { PageLink, PrimaryLink } from "../ui/page-link";
 
-const CONCLUSIONS = { better: "Better", worse: "Worse", "cannot-tell": "Cannot tell" };
+const CONCLUSIONS = {
+  better: "does better than",
+  worse: "does worse than",
+  "cannot-tell": "is not clearly better or worse than",
+};
 
 export function Comparison({ report }: { report: CompareReport }): ReactNode {
-  const { modes } = report;
+  const { before, after, modes, reliability, conclusion, sharedTasks } = report;
+  const change = reliability[0]?.passHatKDifference;
   return (
     <>
-      {report.warnings.length > 0 && (
-        <Notice tone="warning">
-          {report.warnings.map(({ kind, text }) => (
-            <p key={kind} className="not-first:mt-1.5">
+      <Answer
+        says={`${after.name} ${CONCLUSIONS[conclusion]} ${before.name}.`}
+        next={<PrimaryLink to={`/runs/${after.id}?against=${before.id}`}>See what goes wrong</PrimaryLink>}
+      >
+        {!change && <p>No task has a scored trial in both runs.</p>}
+        {change && conclusion === "cannot-tell" && (
+          <p>The difference could be chance. That does not show that the two are alike.</p>
+        )}
+        {report.warnings.map(({ kind, text }) =>
+          kind === "tasks-changed" ? (
+            <Details key={kind} summary="Only some tasks are in both runs">
+              <p>{text}</p>
+            </Details>
+          ) : (
+            <p key={kind} className="text-warn">
               {text}
             </p>
-          ))}
-        </Notice>
-      )}
-      <Contract report={report} />
-      <Difference report={report} />
+          ),
+        )}
+      </Answer>
+      <Figures
+        method={
+          <Details>
+            <p>Each task is set against itself in the other run. Ranges are 95% intervals over tasks.</p>
+            {change && <TextTable label="Change in pass^k" table={differenceTable(reliability)} />}
+            <DownloadLinks
+              route="/data/comparison"
+              query={{ before: String(before.id), after: String(after.id) }}
+            />
+          </Details>
+        }
+      >
+        {Object.entries({ "Before, the grader passed": before, "After, it passed": after }).map(
+          ([label, { id, name, ledger }]) => (
+            <Figure
+              key={label}
+              label={label}
+              meaning={
+                <PageLink className="link wrap-anywhere" to={`/runs/${id}`}>
+                  {name}
+                </PageLink>
+              }
+            >
+              {ledger.passRate ? percent(ledger.passRate.estimate) : "–"}
+            </Figure>
+          ),
+        )}
+        <Figure
+          label={`Change on ${plural(sharedTasks, "shared task")}`}
+          meaning={change && between(change, points)}
+        >
+          {change ? `${points(change.estimate)} points` : "–"}
+        </Figure>
+      </Figures>
       <Flipped report={report} />
-      <Panel title="Failure modes" flush>
+      <Contract report={report} />
+      <FoldedPanel title="Failure modes" hint="as reviewers tagged them" flush>
         <p className="px-3.5 py-2.5 text-muted">{modesSentence(modes.failures)}</p>
         {modes.counts.length > 0 && (
           <TextTable
@@ -51,15 +100,16 @@ export function Comparison({ report }: { report: CompareReport }): ReactNode {
             )}
           />
         )}
-      </Panel>
+      </FoldedPanel>
     </>
   );
 }
 
 function Contract({ report: { contract, sight } }: { report: CompareReport }): ReactNode {
+  const differing = contract.filter(({ same }) => same === false).map(({ term }) => term.toLowerCase());
   const unknown = contract.filter(({ same }) => same === null).map(({ term }) => term.toLowerCase());
   return (
-    <Panel title="What differs between the runs" aside="Whatever differs can explain a difference" flush>
+    <FoldedPanel title="What differs between the runs" hint={differing.join(", ")} flush>
       <DataTable head={[["Part", "w-36"], ["Finding", "w-1/5"], "Before", "After"]} className="table-fixed">
         {contract
           .filter(({ same }) => same !== null)
@@ -86,60 +136,13 @@ function Contract({ report: { contract, sight } }: { report: CompareReport }): R
             : `The files do not give: ${unknown.join(", ")}.`}
         </p>
       )}
-    </Panel>
-  );
-}
-
-function Difference({ report }: { report: CompareReport }): ReactNode {
-  const { before, after, reliability } = report;
-  const change = reliability[0]?.passHatKDifference;
-  return (
-    <Panel
-      title="The difference"
-      aside={
-        <DownloadLinks
-          route="/data/comparison"
-          query={{ before: String(before.id), after: String(after.id) }}
-        />
-      }
-    >
-      <div className="grid gap-4 sm:grid-cols-3">
-        {Object.entries({ Before: before, After: after }).map(([label, { id, name, tasks, ledger }]) => (
-          <Figure
-            key={label}
-            label={label}
-            meaning={
-              <>
-                <PageLink className="link wrap-anywhere" to={`/runs/${id}`}>
-                  {name}
-                </PageLink>
-                , {plural(tasks, "task")}
-              </>
-            }
-          >
-            {ledger.passRate ? <EstimateText value={ledger.passRate} format={rate} /> : "No pass rate"}
-          </Figure>
-        ))}
-        <Figure
-          label={`On ${plural(report.sharedTasks, "shared task")}`}
-          meaning={change && <IntervalBar value={change} domain={[-1, 1]} />}
-        >
-          {CONCLUSIONS[report.conclusion]}
-        </Figure>
-      </div>
-      <p>{report.sentence}</p>
-      {change && (
-        <div className="-mx-3.5 -mb-3.5">
-          <TextTable label="Change in pass^k" table={differenceTable(reliability)} />
-        </div>
-      )}
-    </Panel>
+    </FoldedPanel>
   );
 }
 
 function Flipped({ report: { flipped, flippedCount, sight } }: { report: CompareReport }): ReactNode {
   return (
-    <Panel title={`${plural(flippedCount, "task")} flipped`} flush>
+    <FoldedPanel title={`${plural(flippedCount, "task")} flipped`} hint="read each side by side" flush>
       <div className="flex flex-col gap-2.5 px-3.5 py-2.5">
         <p className="text-muted">
           {FLIP_RULE} With few trials, some flip by chance.
@@ -158,7 +161,7 @@ function Flipped({ report: { flipped, flippedCount, sight } }: { report: Compare
               </td>
               <td className={flip.direction === "better" ? "text-pass" : "text-fail"}>
                 <span aria-hidden>{flip.direction === "better" ? "↑" : "↓"}</span>{" "}
-                {CONCLUSIONS[flip.direction]}
+                {upperFirst(flip.direction)}
               </td>
               <td>{passedOf(flip.before)}</td>
               <td>{passedOf(flip.after)}</td>
@@ -171,6 +174,6 @@ function Flipped({ report: { flipped, flippedCount, sight } }: { report: Compare
           ))}
         </DataTable>
       )}
-    </Panel>
+    </FoldedPanel>
   );
 }

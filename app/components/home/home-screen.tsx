@@ -1,23 +1,49 @@
 import type { ReactNode } from "react";
-import { useFetcher } from "react-router";
 import type { Home } from "~/services/home";
 import { DropZone } from "../import/drop-zone";
 import { useVisitor } from "../layout/visitor";
 import { ReturnedModes } from "../modes/mode-fix";
 import { WaitingPanel } from "../rounds/waiting";
+import { omittedSentence, PatternTable } from "../runs/pattern-table";
+import { SaveForm } from "../saving/save-form";
 import { SubmitButton } from "../ui/field";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { PageLink } from "../ui/page-link";
+import { Panel } from "../ui/panel";
 import { RunTable } from "./run-table";
 
 export function HomeScreen({ home }: { home: Home }): ReactNode {
   const { may, mode } = useVisitor();
   const empty = home.allRuns === 0;
+  const { newest } = home;
+  // Labels that are owed come before anything else.
+  const owes = home.waiting.rounds.length > 0;
+  const waiting = <WaitingPanel waiting={home.waiting} />;
   return (
     <Page title={empty ? "See what your agent really did" : "Home"} lead={leadOf(home)}>
       <ReturnedModes modes={home.returned} />
-      {!empty && <WaitingPanel waiting={home.waiting} />}
+      {owes && waiting}
+      {newest && (
+        <Panel
+          title={
+            <>
+              What goes wrong in <bdi>{newest.report.run}</bdi>
+            </>
+          }
+          hint={newest.report.against && `against ${newest.report.against.name}`}
+          aside={<PageLink to={`/runs/${newest.report.runId}`}>The run’s overview</PageLink>}
+          flush
+        >
+          <PatternTable {...newest} />
+          {newest.report.omitted > 0 && (
+            <p className="border-t px-3.5 py-2 text-[13px] text-muted">
+              {omittedSentence(newest.report.omitted)}
+            </p>
+          )}
+        </Panel>
+      )}
+      {!empty && !owes && waiting}
       {!empty && <RunTable runs={home.runs} allRuns={home.allRuns} />}
       {!home.sample && <DropZone />}
       {!home.sample && may("owner") && (
@@ -45,10 +71,8 @@ function leadOf({ sample, allRuns }: Home): string | undefined {
 }
 
 function OpenSample(): ReactNode {
-  const fetcher = useFetcher();
-  const busy = fetcher.state !== "idle";
   return (
-    <fetcher.Form method="post" action="/sample" className="flex flex-col gap-2">
+    <SaveForm draft={false} action="/sample" className="flex flex-col gap-2">
       <div className="panel flex flex-wrap items-center justify-between gap-3 px-3.5 py-3">
         <div>
           <p className="font-medium">No file at hand?</p>
@@ -56,11 +80,10 @@ function OpenSample(): ReactNode {
             The sample is a simulated refund desk, kept apart from your own projects.
           </p>
         </div>
-        <SubmitButton quiet disabled={busy}>
-          {busy ? "Preparing it…" : "Open the sample project"}
+        <SubmitButton quiet busyText="Preparing it…">
+          Open the sample project
         </SubmitButton>
       </div>
-      <ActionError result={fetcher.data} />
-    </fetcher.Form>
+    </SaveForm>
   );
 }

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
-import { count, day, plural } from "~/domain/format";
+import { count, percent, plural } from "~/domain/format";
 import type { Home } from "~/services/home";
-import { CorrectedRateText } from "../graders/pass-rates";
-import { StartReading } from "../rounds/start-reading";
+import { peoplesBasis, peoplesRate } from "../runs/pass-rates";
 import { DataTable } from "../ui/data-table";
-import { EstimateText } from "../ui/figure";
+import { Day } from "../ui/day";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 import { useRefreshWhile } from "../ui/use-refresh";
@@ -22,8 +21,8 @@ export function RunTable({ runs, allRuns }: Pick<Home, "runs" | "allRuns">): Rea
     </>
   );
   return (
-    <Panel title="Runs and their pass rates" aside={links} flush>
-      <DataTable head={["Run", "Claimed by the agent", "Graded", "Corrected by people"]} actions="Read">
+    <Panel title="Runs" aside={links} flush>
+      <DataTable head={["Run", "The agent says done", "The grader passes", "People would pass"]}>
         {runs.map(({ runId, name, trials, createdAt, claimed, graded, corrected }) => (
           <tr key={runId}>
             <td>
@@ -31,46 +30,32 @@ export function RunTable({ runs, allRuns }: Pick<Home, "runs" | "allRuns">): Rea
                 {name}
               </PageLink>
               <span className="block text-xs whitespace-nowrap text-muted">
-                {plural(trials, "trial")} · {day(createdAt)}
+                {plural(trials, "trial")} · <Day at={createdAt} />
               </span>
             </td>
-            <td>
-              {claimed?.rate ? (
-                <EstimateText value={claimed.rate} />
-              ) : (
-                <span className="text-muted">
-                  {!claimed ? "Finding its claims…" : claimed.unread > 0 ? "Language not read" : "–"}
-                </span>
-              )}
-              {claimed?.rate && claimed.unread > 0 && (
-                <span className="block text-xs text-muted">
-                  of {count(claimed.of)} in a language that is read
-                </span>
-              )}
-            </td>
-            <td>
-              {graded ? (
-                <EstimateText value={graded.rate} />
-              ) : (
-                <span className="text-muted">No verdicts</span>
-              )}
-              {graded && graded.of < trials && (
-                <span className="block text-xs text-muted">of {count(graded.of)} scored</span>
-              )}
-            </td>
-            <td className="font-semibold">
-              <CorrectedRateText corrected={corrected} />
-            </td>
-            <td>
-              <StartReading runId={runId} quiet />
-            </td>
+            <Rate
+              of={claimed?.rate && percent(claimed.rate.estimate)}
+              absent={!claimed ? "Still being read" : claimed.unread > 0 ? "Language not read" : "–"}
+              remark={claimed && claimed.unread > 0 && `of ${count(claimed.of)} in a language that is read`}
+            />
+            <Rate
+              of={graded && percent(graded.rate.estimate)}
+              absent="No verdicts"
+              remark={graded && graded.of < trials && `of ${count(graded.of)} scored`}
+            />
+            <Rate of={peoplesRate(corrected)} absent="Needs labels" remark={peoplesBasis(corrected)} />
           </tr>
         ))}
       </DataTable>
-      <p className="border-t px-3.5 py-2 text-[13px] text-muted">
-        The agent’s word and the grader’s verdict can both be wrong. The corrected rate is what people would
-        give the whole run, estimated from the trials that they labelled. Ranges are 95% intervals.
-      </p>
     </Panel>
+  );
+}
+
+function Rate({ of, absent, remark }: { of?: string | null; absent: string; remark: ReactNode }): ReactNode {
+  if (!of) return <td className="text-muted">{absent}</td>;
+  return (
+    <td>
+      <span className="font-medium">{of}</span> <span className="text-xs text-muted">{remark}</span>
+    </td>
   );
 }

@@ -18,7 +18,11 @@ export function CoveragePanel({ report: { coverage, runId } }: { report: RunRepo
       </PageLink>
     );
   return (
-    <FoldedPanel title="Coverage" hint="if crashes gather in one kind of task, the pass rate does not speak for it" flush>
+    <FoldedPanel
+      title="Coverage"
+      hint="if crashes gather in one kind of task, the pass rate does not speak for it"
+      flush
+    >
       {byFamily.length > 0 ? (
         <TextTable label="Coverage by family" table={coverageTable("Family", byFamily)} first={familyLink} />
       ) : (

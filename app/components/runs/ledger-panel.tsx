@@ -20,7 +20,11 @@ export function LedgerPanel({ report }: { report: RunReport }): ReactNode {
   const { ledger, sentences, retries, runId } = report;
   const { scheduled, pass, fail } = ledger;
   return (
-    <FoldedPanel title="Every scheduled trial" hint="passed, failed, crashed, missing or unscored" open={pass + fail < scheduled}>
+    <FoldedPanel
+      title="Every scheduled trial"
+      hint="passed, failed, crashed, missing or unscored"
+      open={pass + fail < scheduled}
+    >
       <p className="wrap-anywhere">
         {sentences.ledger} {sentences.missing} {sentences.harness}
       </p>

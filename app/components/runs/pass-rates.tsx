@@ -10,10 +10,16 @@ import { between, Figure, Figures } from "../ui/figure";
 import { PageLink } from "../ui/page-link";
 import { useRefreshWhile } from "../ui/use-refresh";
 
-/** Where people labelled every trial, nothing is estimated. Where a part of the run has no label, only a range is known. */
+/** Where a part of the run has no label, only a range is known. */
 export function peoplesRate({ rate }: CorrectedRate): string | undefined {
   if (!rate) return undefined;
   return rate.estimate === null ? interval(rate) : percent(rate.estimate);
+}
+
+/** Where people labelled every trial, nothing is estimated. */
+export function peoplesBasis({ rate, n }: CorrectedRate): string {
+  const labels = `from ${plural(n, "label")}`;
+  return !rate || rate.estimate === null || rate.low === rate.high ? labels : `${between(rate)}, ${labels}`;
 }
 
 /** What the agent says, what the grader gives, and what people would. */
@@ -21,13 +27,17 @@ export function PassRateFigures({ rates, ledger }: { rates: PassRates; ledger: L
   const { runId, claimed, graded, corrected } = rates;
   useRefreshWhile(!claimed);
   const owner = useVisitor().may("owner");
-  const { rate, n } = corrected;
-  const labels = `from ${plural(n, "label")}`;
   return (
     <Figures method={<Method rates={rates} />}>
       <Figure
         label="The agent says done"
-        meaning={!claimed ? "Still being read" : claimed.rate ? plural(claimed.trials, "trial") : claimedSentence(claimed)}
+        meaning={
+          !claimed
+            ? "Still being read"
+            : claimed.rate
+              ? plural(claimed.trials, "trial")
+              : claimedSentence(claimed)
+        }
       >
         {claimed?.rate ? percent(claimed.rate.estimate) : "–"}
       </Figure>
@@ -40,8 +50,8 @@ export function PassRateFigures({ rates, ledger }: { rates: PassRates; ledger: L
       <Figure
         label="People would pass"
         meaning={
-          rate ? (
-            rate.estimate === null || rate.low === rate.high ? labels : `${between(rate)}, ${labels}`
+          corrected.rate ? (
+            peoplesBasis(corrected)
           ) : owner ? (
             <PageLink to={`/rounds/new?run=${runId}`}>Label a random sample to find out</PageLink>
           ) : (
@@ -58,11 +68,16 @@ export function PassRateFigures({ rates, ledger }: { rates: PassRates; ledger: L
 const NOT_PASSED = { fail: "failed", error: "crashed", unscored: "unscored", missing: "missing" } as const;
 
 function NotPassed({ runId, ledger }: { runId: number; ledger: Ledger }): ReactNode {
-  const outcomes = (["fail", "error", "unscored", "missing"] as const).filter((outcome) => ledger[outcome] > 0);
+  const outcomes = (["fail", "error", "unscored", "missing"] as const).filter(
+    (outcome) => ledger[outcome] > 0,
+  );
   if (outcomes.length === 0) return "None failed";
   return outcomes.map((outcome, at) => {
     const text = `${count(ledger[outcome])} ${NOT_PASSED[outcome]}`;
-    const to = outcome === "missing" ? `/runs/${runId}/warnings` : trialsPath({ run: String(runId), verdict: outcome });
+    const to =
+      outcome === "missing"
+        ? `/runs/${runId}/warnings`
+        : trialsPath({ run: String(runId), verdict: outcome });
     return (
       <Fragment key={outcome}>
         {at > 0 && " · "}
@@ -84,8 +99,8 @@ function Method({ rates: { runId, claimed, graded, corrected } }: { rates: PassR
       {graded && (
         <p>
           The <PageLink to={`/graders/${graded.graderId}?run=${runId}`}>main grader</PageLink> passed{" "}
-          {count(graded.trials)} of the {count(graded.of)} that it scored. A trial without a verdict is no failure.
-          On other tasks like these, expect {between(graded.rate)}.
+          {count(graded.trials)} of the {count(graded.of)} that it scored. A trial without a verdict is no
+          failure. On other tasks like these, expect {between(graded.rate)}.
         </p>
       )}
       <p>{corrected.sentence} Ranges are 95% intervals.</p>

@@ -2,9 +2,10 @@ import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { reviewPath } from "~/domain/addresses";
 import { count, plural } from "~/domain/format";
-import { changeWords, NO_FINDING, type PatternChange } from "~/domain/patterns/pattern";
+import { changeWords, NO_FINDING, type PatternChange, type PatternKind, plainDid } from "~/domain/patterns/pattern";
 import { PATTERN_READ } from "~/domain/rounds/design";
 import { trialsPath } from "~/domain/runs/trial-filter";
+import { clip } from "~/domain/text";
 import type { PatternReport, ReportedPattern } from "~/services/runs/pattern-report";
 import { CountBar } from "../charts/bar";
 import { useVisitor } from "../layout/visitor";
@@ -29,6 +30,7 @@ export function PatternTable({ report, graded, purged }: PatternTableProps): Rea
   useRefreshWhile(pending);
   const canRead = useVisitor().may("reviewer") && !purged;
   const compared = patterns.some(({ change }) => change !== null);
+  const repeated = patterns.some(({ trials, tasks }) => trials > tasks);
   const most = Math.max(...patterns.map(({ trials }) => trials));
   if (pending) return <Empty>The transcripts are still being read. This page updates by itself.</Empty>;
   if (patterns.length === 0)
@@ -45,7 +47,7 @@ export function PatternTable({ report, graded, purged }: PatternTableProps): Rea
       head={[
         "Pattern",
         "Trials",
-        ["Tasks", "text-right"],
+        repeated && ["Tasks", "text-right"],
         compared && ["Change", "text-right"],
         graded && ["Grader passed", "text-right whitespace-nowrap"],
       ]}
@@ -71,8 +73,10 @@ export function PatternTable({ report, graded, purged }: PatternTableProps): Rea
                 {count(trials)}
               </CountBar>
             </td>
-            <td className="text-right">{count(tasks)}</td>
-            {compared && <td className="text-right whitespace-nowrap">{change && <Change change={change} />}</td>}
+            {repeated && <td className="text-right">{count(tasks)}</td>}
+            {compared && (
+              <td className="text-right whitespace-nowrap">{change && <Change change={change} />}</td>
+            )}
             {graded && (
               <td className="text-right">
                 {graderPassed > 0 ? (
@@ -100,6 +104,10 @@ export function PatternTable({ report, graded, purged }: PatternTableProps): Rea
   );
 }
 
+export function omittedSentence(omitted: number): string {
+  return `${plural(omitted, "trial is", "trials are")} left out until you have given the labels that you owe.`;
+}
+
 const NUMBERS = ["one", "two", "three", "four", "five"];
 
 /** Each trial of the round is of another task. */
@@ -119,19 +127,22 @@ export function ReadPattern({
   );
 }
 
+/** Its title tells all that the record shows of these, so the agent's words are the example. */
+const TOLD_BY_TITLE: PatternKind[] = ["stance", "refused-write", "failed-call", "nothing-changed", "tests-never-run"];
+
 function ExampleLine({ pattern: { example, kind } }: { pattern: ReportedPattern }): ReactNode {
   if (!example) return null;
-  const quotes = (kind === "false-claim" || kind === "stance") && example.said;
-  const parts = [quotes && `“${quotes}”`, kind !== "stance" && example.did.replaceAll("`", "")];
-  const text = parts.filter(Boolean).join(" · ");
+  const said = example.said && `“${clip(example.said, 110)}”`;
+  const addsNothing = TOLD_BY_TITLE.includes(kind) || !/[\d`]/.test(example.did);
+  const parts = said && addsNothing ? [`Said ${said}`] : [kind === "false-claim" && said, plainDid(example)];
   return (
     <PageLink
-      className="line-clamp-2 text-[13px] wrap-anywhere text-muted hover:underline sm:line-clamp-1"
+      className="line-clamp-2 text-[13px] wrap-anywhere text-muted hover:underline"
       dir="auto"
-      title={text}
+      title="Open this example"
       to={reviewPath(example.trialId)}
     >
-      For example: {text}
+      {parts.filter(Boolean).join(" · ")}
     </PageLink>
   );
 }

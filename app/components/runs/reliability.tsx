@@ -28,7 +28,11 @@ export function Reliability({ report }: { report: RunReport }): ReactNode {
   return (
     <>
       <Answer says={says} next={<PrimaryLink to={`/runs/${runId}/grid`}>See each task</PrimaryLink>}>
-        {k > 1 && <p>Promise the first figure if the agent acts for a customer, and the second if they can try again.</p>}
+        {k > 1 && (
+          <p>
+            Promise the first figure if the agent acts for a customer, and the second if they can try again.
+          </p>
+        )}
         {pooled.rate && sentences.basis && <p>{sentences.basis}</p>}
         <ParamSelect label="As judged by" name="by" value={by.key} options={options} />
       </Answer>
@@ -44,11 +48,23 @@ export function Reliability({ report }: { report: RunReport }): ReactNode {
           </div>
           <MinorFigures
             figures={[
-              { name: "First attempt", value: firstAttempt.rate, format: rate, meaning: meaning("Each task’s first trial", firstAttempt) },
-              { name: "Pooled", value: pooled.rate, format: rate, meaning: meaning("Every scored trial", pooled) },
+              {
+                name: "First attempt",
+                value: firstAttempt.rate,
+                format: rate,
+                meaning: meaning("Each task’s first trial", firstAttempt),
+              },
+              {
+                name: "Pooled",
+                value: pooled.rate,
+                format: rate,
+                meaning: meaning("Every scored trial", pooled),
+              },
             ]}
           />
-          <p className="text-muted">{[sentences.gap, sentences.repeats, sentences.perStep].filter(Boolean).join(" ")}</p>
+          <p className="text-muted">
+            {[sentences.gap, sentences.repeats, sentences.perStep].filter(Boolean).join(" ")}
+          </p>
           <DownloadLinks route={`/data/runs/${runId}/report`} query={{ by: by.key }} />
         </FoldedPanel>
       )}

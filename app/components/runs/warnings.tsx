@@ -17,7 +17,9 @@ export function Warnings({ report }: { report: RunReport }): ReactNode {
         says={
           warnings.length > 0
             ? `There ${warnings.length > 1 ? "are" : "is"} ${plural(warnings.length, "reason")} to doubt this run’s pass rate.`
-            : "Nothing suggests that this run’s pass rate is misleading."
+            : sight === "open" && !factsPending
+              ? "Nothing suggests that this run’s pass rate is misleading."
+              : "No warning can be shown yet."
         }
       >
         {warnings.length > 0

@@ -39,10 +39,19 @@ function controlsOf(choices: FilterChoices): Partial<Record<Name, Control>> {
     since: { label: "Since", input: { type: "date", max: "9999-12-31" } },
     split: { label: "Split" },
     warning: { label: "Warning" },
+    pattern: { label: "Pattern" },
   };
 }
 
-export function Filters({ filter, choices }: { filter: TrialFilter; choices: FilterChoices }): ReactNode {
+export function Filters({
+  filter,
+  choices,
+  pattern,
+}: {
+  filter: TrialFilter;
+  choices: FilterChoices /** The title of the one in the filter. */;
+  pattern?: string;
+}): ReactNode {
   const navigate = useNavigate();
   const search = useRef<HTMLInputElement>(null);
   useKey("/", () => search.current?.focus());
@@ -164,7 +173,8 @@ export function Filters({ filter, choices }: { filter: TrialFilter; choices: Fil
                 <span className="sr-only">Remove the filter </span>
                 {label}:{" "}
                 <bdi className="truncate text-ink">
-                  {options?.find(({ id }) => String(id) === shown(name))?.name ?? shown(name)}
+                  {options?.find(({ id }) => String(id) === shown(name))?.name ??
+                    ((name === "pattern" && pattern) || shown(name))}
                 </bdi>
                 <span aria-hidden>✕</span>
               </Link>

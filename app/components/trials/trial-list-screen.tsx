@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import { count, plural } from "~/domain/format";
 import { filterQuery, type TrialFilter } from "~/domain/runs/trial-filter";
 import { clip } from "~/domain/text";
+import type { ListedPattern } from "~/services/modes/pattern-modes";
 import type { TrialList } from "~/services/runs/trial-list";
 import type { FilterChoices } from "~/services/runs/trial-selection";
 import { useVisitor } from "../layout/visitor";
@@ -16,11 +17,19 @@ import { ButtonLink, PageLink, PrimaryLink } from "../ui/page-link";
 import { Pager } from "../ui/pager";
 import { ExportButton } from "./export-button";
 import { Filters } from "./filters";
+import { PatternAnswer } from "./pattern-answer";
 import { TrialTable } from "./trial-table";
 
 const LONGEST_SEARCH_SHOWN = 80;
 
-export function TrialListScreen({ list, choices }: { list: TrialList; choices: FilterChoices }): ReactNode {
+interface TrialListProps {
+  list: TrialList;
+  choices: FilterChoices;
+  /** The one that the list is filtered by. */
+  pattern: ListedPattern | null;
+}
+
+export function TrialListScreen({ list, choices, pattern }: TrialListProps): ReactNode {
   const { filter, trials, total, more, page, pageSize } = list;
   const mayMakeRound = useVisitor().may("owner");
   const [ticked, setTicked] = useState<number[]>([]);
@@ -50,12 +59,21 @@ export function TrialListScreen({ list, choices }: { list: TrialList; choices: F
         </>
       }
     >
-      <Answer says={<span aria-live="polite">{answerOf(list)}</span>} next={<NextStep list={list} />}>
-        <Background list={list} />
-      </Answer>
+      {pattern && !isFiltered({ ...filter, pattern: undefined }) && !filter.q ? (
+        <PatternAnswer pattern={pattern}>
+          <p>
+            Seen in {plural(pattern.trials, "trial")} of {plural(pattern.tasks, "task")}.
+          </p>
+          <Background list={list} />
+        </PatternAnswer>
+      ) : (
+        <Answer says={<span aria-live="polite">{answerOf(list)}</span>} next={<NextStep list={list} />}>
+          <Background list={list} />
+        </Answer>
+      )}
       <Caveats list={list} />
       <section aria-label="Trials" className="panel">
-        <Filters filter={filter} choices={choices} />
+        <Filters filter={filter} choices={choices} pattern={pattern?.text} />
         {trials.length > 0 && (
           <TrialTable
             trials={trials}
@@ -90,7 +108,7 @@ function isFiltered({
   sort: _sort,
   ...rest
 }: TrialFilter): boolean {
-  return Object.keys(rest).length > 0;
+  return Object.values(rest).some((value) => value !== undefined);
 }
 
 function answerOf({ filter, total, more, partial }: TrialList): string {

@@ -91,7 +91,7 @@ function Name({
   queue: number[];
   showRun: boolean;
 }): ReactNode {
-  const { id, task, number, title, status, run, purged, excerpts } = trial;
+  const { id, task, number, title, status, run, purged, excerpts, finding } = trial;
   return (
     <>
       <div className="flex items-baseline gap-x-2 max-sm:flex-wrap">
@@ -112,6 +112,11 @@ function Name({
           <bdi>{title}</bdi>
         </span>
       </div>
+      {finding && (
+        <p dir="auto" className="line-clamp-2 text-[13px] wrap-anywhere">
+          {finding}
+        </p>
+      )}
       {excerpts.map(({ step, before, match, after }) => (
         <p key={step ?? "note"} dir="auto" className="line-clamp-2 text-[13px] wrap-anywhere text-muted">
           {step === null && <span className="font-medium text-ink">Note: </span>}

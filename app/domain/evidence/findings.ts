@@ -4,7 +4,7 @@ import { groupBy } from "../group-by";
 import { oneLine } from "../text";
 import type { Call } from "./calls/call-log";
 import { subjectOf } from "./calls/records";
-import { NO_RESULT } from "./calls/refusal";
+import { mayHaveWorked, NO_RESULT } from "./calls/refusal";
 import { changeFindings } from "./change-findings";
 import { spokenText } from "./claims/closing";
 import type { History } from "./claims/history";
@@ -46,9 +46,10 @@ function ofFalseClaims({ actual, calls, code }: History, { claims }: Claimed): F
 }
 
 /** A refusal is mended by a later success of the same tool, or of any tool on the same record. */
-function ofRefusals({ calls, code, trial, rules }: History, { claims }: Claimed): Finding[] {
+function ofRefusals({ actual, calls, code, trial, rules }: History, { claims }: Claimed): Finding[] {
   const mended = new Set<string>();
   const findings: Finding[] = [];
+  const reachedGoal = actual.matchesGoal === true && actual.changes.length > 0;
   for (const call of calls.toReversed()) {
     if (call.kind !== "write" || call.byUser) continue;
     const record = subjectOf(call.tool, call.arguments, rules)?.id;
@@ -57,7 +58,9 @@ function ofRefusals({ calls, code, trial, rules }: History, { claims }: Claimed)
       ...(record === undefined ? [] : [`record ${record}`]),
     ];
     const wasCutOff = call.refusal === NO_RESULT && call.step >= trial.steps.length - 1;
-    if (call.refusal !== undefined && !wasCutOff && !keys.some((key) => mended.has(key))) {
+    // A call that timed out went through, if the goal's changes are all there.
+    const wentThrough = reachedGoal && mayHaveWorked(call.refusal ?? "");
+    if (call.refusal !== undefined && !wasCutOff && !wentThrough && !keys.some((key) => mended.has(key))) {
       const claim = claims.findIndex((one) => one.call === call.step && one.support === "contradicted");
       const text = `\`${call.tool}\` was refused, and never went through: “${oneLine(call.refusal, 120)}”`;
       findings.push({

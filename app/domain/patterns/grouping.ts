@@ -49,9 +49,10 @@ export function groupPatterns(
 }
 
 function mergeCompanions(combinations: Combination[], leads: (id: string) => boolean): Row[] {
-  const having = new Map<string, Combination[]>();
-  for (const combination of combinations)
-    for (const id of combination.ids) having.get(id)?.push(combination) ?? having.set(id, [combination]);
+  const having = groupBy(
+    combinations.flatMap(({ ids, trials }) => ids.map((id) => ({ id, ids, trials }))),
+    ({ id }) => id,
+  );
   const sizes = new Map([...having].map(([id, some]) => [id, sumBy(some, ({ trials }) => trials)]));
   const sizeOf = (id: string): number => sizes.get(id) ?? 0;
   const open = new Set(
@@ -92,6 +93,7 @@ function trialsByRow(rows: Row[], combinations: Combination[]): number[] {
   const places = new Map(rows.flatMap(({ ids }, at) => ids.map((id) => [id, at])));
   const sizes = rows.map(() => 0);
   for (const { ids, trials } of combinations)
-    for (const at of new Set(ids.flatMap((id) => places.get(id) ?? []))) sizes[at] = (sizes[at] ?? 0) + trials;
+    for (const at of new Set(ids.flatMap((id) => places.get(id) ?? [])))
+      sizes[at] = (sizes[at] ?? 0) + trials;
   return sizes;
 }

@@ -66,13 +66,16 @@ export function occurrencesOf(history: History, evidence: Evidence): Occurrence[
 }
 
 /** Whether another finding is its cause or tells of it more fully. */
-function isExplained(finding: Finding, { findings, changes }: Evidence): boolean {
+function isExplained(finding: Finding, { findings, changes, claims }: Evidence): boolean {
   const { kind, subject, claim, change = -1 } = finding;
   const ofKind = (wanted: FindingKind): Finding[] => findings.filter((other) => other.kind === wanted);
   if (kind === "nothing-changed") return findings.length > 1;
   if (kind === "refused-write")
     return claim !== undefined || ofKind("repeated-failure").some((other) => other.subject === subject);
   if (kind === "tests-failing") return ofKind("false-claim").some((other) => other.claim === claim);
+  // It did the wrong thing, and said the right one.
+  if (kind === "false-claim")
+    return ofKind("wrong").some((other) => isAbout(claims[claim ?? -1], other));
   if (kind !== "missing") return false;
   const { tool, path = [] } = changes[change] ?? {};
   const table = singular(wordsOf(path[0] ?? "").at(-1) ?? "");
@@ -81,11 +84,13 @@ function isExplained(finding: Finding, { findings, changes }: Evidence): boolean
   return ofKind("refused-write").some((other) => wouldMakeIt(other.subject));
 }
 
-function claimOn({ claim, change = -1, steps }: Finding, claims: Claim[]): Claim | undefined {
-  return (
-    claims[claim ?? -1] ??
-    claims.findLast((one) => one.changes.includes(change) || steps.includes(one.call ?? -1))
-  );
+function isAbout(claim: Claim | undefined, { change = -1, steps }: Finding): boolean {
+  return claim !== undefined && (claim.changes.includes(change) || steps.includes(claim.call ?? -1));
+}
+
+function claimOn(finding: Finding, claims: Claim[]): Claim | undefined {
+  const about = claims.filter((claim) => isAbout(claim, finding));
+  return claims[finding.claim ?? -1] ?? about.find(({ support }) => support === "contradicted") ?? about.at(-1);
 }
 
 function nameOf(finding: Finding, history: History, evidence: Evidence): Named {
@@ -213,9 +218,10 @@ function errorOf(message: string, sent: Json[]): string {
   const [sentence = ""] = values
     .reduce((text, value) => text.replaceAll(` ${value}`, " …"), oneLine(message, 300))
     .replace(/<\/?\w+>|^(?:error|exception):/gi, "")
-    .replace(/(?<!\w)(['"`])[^'"`]*\1|[[{(].*[\]})]/g, "…")
+    .replace(/ \(.*\)/, "")
+    .replace(/(?<!\w)(['"`])[^'"`]*\1|[[{].*[\]}]/g, "…")
     .split(/\.(?: |$)/);
-  const bare = withoutIds(sentence).replace(/…(?:[ ,]+…)+/g, "…");
+  const bare = withoutIds(sentence).replace(/…(?:[ ,]+…| m?s\b)+/g, "…");
   return /\p{L}/u.test(bare) && !/^error$/i.test(bare) ? oneLine(bare, ERROR_LENGTH) : "";
 }
 

@@ -24,6 +24,11 @@ export interface Example {
   did: string;
 }
 
+/** `did`, for a line that sets no code apart. */
+export function plainDid({ did }: Example): string {
+  return did.replace(/`([^`]*)`/g, (_, code: string) => (code.includes(" ") ? `“${code}”` : code));
+}
+
 export type Occurrence = PatternName & Example;
 
 /** The pattern of the trials that the grader failed, and that are in no other. */

@@ -22,7 +22,8 @@ export const PRESETS: Record<Preset, { name: string; goodFor: string; size: numb
   },
   failures: {
     name: "Likely failures",
-    goodFor: "Suspicious trials from across the patterns: good for finding new failure modes, not for a rate.",
+    goodFor:
+      "Suspicious trials from across the patterns: good for finding new failure modes, not for a rate.",
     size: 20,
   },
   picked: {

@@ -33,6 +33,7 @@ export const trialFilterSchema = z
     show: oneOf(CHOICES.show).describe("only trials that deserve a look for this reason"),
     verdict: oneOf(CHOICES.verdict).describe("only trials with this outcome by the main grader"),
     label: oneOf(CHOICES.label).describe("only trials with this final label"),
+    pattern: text.describe("only the trials of this pattern, by the id that its report gives"),
     mode: text.describe("only trials with this failure mode"),
     round: text.describe("only the trials of this round"),
     status: oneOf(CHOICES.status).describe("only trials that stopped this way"),

@@ -44,7 +44,12 @@ export const loader = endpoint({
     }),
     returns: z.object({ id: z.int(), name: z.string(), url: z.string() }),
     async run({ scope, body, url }) {
-      const wanted = { ...body, sample: body.pattern === undefined ? body.sample : ("picked" as const), runs: [body.run].flat(), overlap: body.overlap / 100 };
+      const wanted = {
+        ...body,
+        sample: body.pattern === undefined ? body.sample : ("picked" as const),
+        runs: [body.run].flat(),
+        overlap: body.overlap / 100,
+      };
       // The caller may be one of its reviewers, so nothing is said of how its trials were drawn.
       const { id, name } = await runJob("createRound", scope, wanted);
       return { id, name, url: url.origin + projectPath(scope.project.name, `/rounds/${id}`) };

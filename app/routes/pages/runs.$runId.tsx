@@ -26,7 +26,9 @@ export default function Run(): ReactNode {
       {model && ` · ${model}`} · imported <Day at={run.createdAt} />
     </>
   );
-  const doubts = <>Is the eval lying? {warnings > 0 && <b className="font-semibold text-warn">{warnings}</b>}</>;
+  const doubts = (
+    <>Is the eval lying? {warnings > 0 && <b className="font-semibold text-warn">{warnings}</b>}</>
+  );
   return (
     <Page
       title={run.name}
@@ -40,7 +42,9 @@ export default function Run(): ReactNode {
       }
     >
       {run.archived && <Notice>This run is archived.</Notice>}
-      {purged && <Notice>This run's transcripts were purged. Its figures, verdicts and labels remain.</Notice>}
+      {purged && (
+        <Notice>This run's transcripts were purged. Its figures, verdicts and labels remain.</Notice>
+      )}
       <Tabs
         label="Run"
         tabs={[

@@ -10,9 +10,16 @@ import { trialFinder } from "../trials/trial-row";
 const PROBLEMS_TOLD = 5;
 
 /** Their ids. One row that names no trial refuses the file, since a round without it would be another round. */
-export async function listedTrials(scope: Scope, source: TableSource, [given, another]: string[]): Promise<number[]> {
+export async function listedTrials(
+  scope: Scope,
+  source: TableSource,
+  [given, another]: string[],
+): Promise<number[]> {
   const problems: Problem[] = [];
-  const tried = async <Value>(place: Omit<Problem, "message">, read: () => Value): Promise<Awaited<Value>[]> => {
+  const tried = async <Value>(
+    place: Omit<Problem, "message">,
+    read: () => Value,
+  ): Promise<Awaited<Value>[]> => {
     try {
       return [await read()];
     } catch (error) {
@@ -26,7 +33,9 @@ export async function listedTrials(scope: Scope, source: TableSource, [given, an
     else
       named.push(
         ...(await tried(row, () => {
-          const [task, run = another === undefined ? given : undefined] = [row.cells.task, row.cells.run].map(cellName);
+          const [task, run = another === undefined ? given : undefined] = [row.cells.task, row.cells.run].map(
+            cellName,
+          );
           if (task === undefined) throw new Refusal("It names no task.");
           if (run === undefined) throw new Refusal("It names no run. Add a run column, or choose one run.");
           return { file: row.file, where: row.where, run, task, number: trialNumberOf(row.cells.trial) };
@@ -37,9 +46,12 @@ export async function listedTrials(scope: Scope, source: TableSource, [given, an
   for (const [name, rows] of groupBy(named, ({ run }) => run)) {
     const [run] = await tried(rows[0] ?? { file: "", where: "" }, () => requireRun(scope, name));
     const trialOf = run && (await trialFinder(scope.store.db, run, rows));
-    if (trialOf) for (const row of rows) ids.push(...(await tried(row, () => trialOf(row.task, row.number).id)));
+    if (trialOf)
+      for (const row of rows) ids.push(...(await tried(row, () => trialOf(row.task, row.number).id)));
   }
   if (problems.length === 0) return ids;
-  const told = problems.slice(0, PROBLEMS_TOLD).map(({ file, where, message }) => `${file}, ${where}: ${message}`);
+  const told = problems
+    .slice(0, PROBLEMS_TOLD)
+    .map(({ file, where, message }) => `${file}, ${where}: ${message}`);
   throw new Refusal([...told, "No round was made."].join("\n"));
 }

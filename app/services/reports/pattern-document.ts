@@ -1,5 +1,5 @@
 import { count, plural } from "~/domain/format";
-import { changeWords } from "~/domain/patterns/pattern";
+import { changeWords, plainDid } from "~/domain/patterns/pattern";
 import { type Block, type Document, documentOf, heading, list, sentence, table } from "~/exporters/document";
 import type { PatternReport, ReportedPattern } from "../runs/pattern-report";
 
@@ -44,7 +44,7 @@ function exampleBlocks({ text, example, also, parts }: ReportedPattern): Block[]
     list([
       `For example, task ${example.task}, trial ${example.trial}.`,
       ...(example.said ? [`Said: “${example.said}”`] : []),
-      `Did: ${example.did}`,
+      `Did: ${plainDid(example)}`,
       ...also.map((title) => `Nearly always with it: ${title}.`),
       ...parts.map((part) => `${plural(part.trials, "trial")} (${part.id}): ${part.text}.`),
     ]),

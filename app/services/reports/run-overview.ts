@@ -48,13 +48,19 @@ export async function runOverview(
   { against, rows = LEADING_ROWS }: { against?: number; rows?: number } = {},
 ): Promise<RunOverview> {
   const other =
-    against === undefined ? await previousRun(scope, run) : against > 0 ? await requireRun(scope, against) : undefined;
+    against === undefined
+      ? await previousRun(scope, run)
+      : against > 0
+        ? await requireRun(scope, against)
+        : undefined;
   const report = await patternReport(scope, run, other);
   const [none, found] = partition(report.patterns, ({ id }) => id === NO_FINDING.id);
   // What has just appeared or grown is news, however rare it still is.
-  const shown = found.filter(({ change }, at) => at < rows || change?.direction === "new" || change?.direction === "grown");
+  const news = found.slice(rows).filter(({ change }) => change?.direction === "new" || change?.direction === "grown");
+  const shown = [...found.slice(0, rows), ...news.slice(0, Math.ceil(rows / 2))];
   const others = (await listRuns(scope)).filter(
-    ({ id, archivedAt }, at) => id === other?.id || (id !== run.id && archivedAt === null && at < RUNS_OFFERED),
+    ({ id, archivedAt }, at) =>
+      id === other?.id || (id !== run.id && archivedAt === null && at < RUNS_OFFERED),
   );
   return {
     report: { ...report, patterns: [...shown, ...none] },

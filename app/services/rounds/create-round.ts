@@ -6,7 +6,14 @@ import { count, day, plural } from "~/domain/format";
 import { idsOf, trialIdsOf } from "~/domain/ids";
 import { cleanName, nameKey } from "~/domain/names";
 import { Refusal } from "~/domain/refusal";
-import { type Chosen, MAX_ROUND_SIZE, PATTERN_READ, type Preset, PRESETS, type RoundDesign } from "~/domain/rounds/design";
+import {
+  type Chosen,
+  MAX_ROUND_SIZE,
+  PATTERN_READ,
+  type Preset,
+  PRESETS,
+  type RoundDesign,
+} from "~/domain/rounds/design";
 import { assignments, draws, rounds } from "~db/schema/rounds";
 import { append, nextIds } from "~db/store/ids";
 import { among } from "~db/store/queries";
@@ -73,7 +80,8 @@ export async function createRound(scope: Scope, wanted: NewRound): Promise<Creat
   if (readsFacts) await deriveFacts(scope.store, idsOf(read));
   const [run, another] = read;
   if (wanted.pattern !== undefined && another) throw new Refusal("A pattern is read in one run at a time.");
-  const pattern = run && wanted.pattern !== undefined && (await requirePattern(scope.store, run, wanted.pattern));
+  const pattern =
+    run && wanted.pattern !== undefined && (await requirePattern(scope.store, run, wanted.pattern));
 
   return scope.store.write(async (tx) => {
     // Reviewers see the name, so it must not say that these trials are likely failures.
@@ -95,7 +103,15 @@ export async function createRound(scope: Scope, wanted: NewRound): Promise<Creat
     const id = await openRound(tx, scope, {
       name,
       hideGoal,
-      design: { sample, runIds: idsOf(runs), seed, population, overlap, notes, ...(pattern && { pattern: { id: pattern.id, text: pattern.text } }) },
+      design: {
+        sample,
+        runIds: idsOf(runs),
+        seed,
+        population,
+        overlap,
+        notes,
+        ...(pattern && { pattern: { id: pattern.id, text: pattern.text } }),
+      },
       choices,
       assigned: deal(
         choices,
@@ -182,11 +198,19 @@ async function pickFromPattern(
   requireSize(size);
   const visible = patternsVisible(scope, await loadSight(scope, undefined, tx));
   const { taken } = await readSoFar(tx, [run.id]);
-  const trialIds = await oneOfEachTask(tx, and(await inPattern(tx, run.id, pattern), visible), { size, seed, taken });
+  const trialIds = await oneOfEachTask(tx, and(await inPattern(tx, run.id, pattern), visible), {
+    size,
+    seed,
+    taken,
+  });
   if (trialIds.length === 0)
     throw new Refusal("Every trial of this pattern has a label or is waiting for one.", "conflict");
   const short = `Only ${plural(trialIds.length, "task has", "tasks have")} an unread trial in this pattern.`;
-  return { runs: [run], choices: handPicked(trialIds, "pattern", seed), notes: trialIds.length < size ? [short] : [] };
+  return {
+    runs: [run],
+    choices: handPicked(trialIds, "pattern", seed),
+    notes: trialIds.length < size ? [short] : [],
+  };
 }
 
 export function requireSize(size: number): void {

@@ -11,14 +11,7 @@ import { sharedTasks } from "./task-pairs";
 import type { Scope } from "../scope";
 import { listRuns, type Run } from "../trials/runs";
 import type { Sight } from "../visibility/sight";
-import {
-  type Cell,
-  cellsOf,
-  rowFinder,
-  type PatternRow,
-  runPatterns,
-  type RunPatterns,
-} from "./patterns";
+import { type Cell, cellsOf, rowFinder, type PatternRow, runPatterns, type RunPatterns } from "./patterns";
 
 export interface Changes {
   sharedTasks: number;

@@ -171,7 +171,8 @@ function withParts(rows: PatternRow[]): Pattern[] {
 /** A row, a part of one, or else a pattern that here came only with another. Undefined while the facts are lacking. */
 export async function findPattern(store: Store, run: Run, id: string): Promise<Pattern | undefined> {
   const all = withParts((await runPatterns(store, run))?.rows ?? []);
-  return all.find((pattern) => pattern.id === id) ?? all.find(({ members }) => members.includes(id));
+  const holder = all.find(({ members }) => members.includes(id));
+  return all.find((pattern) => pattern.id === id) ?? (holder && { ...holder, id, members: [id] });
 }
 
 export async function requirePattern(store: Store, run: Run, id: string): Promise<Pattern> {

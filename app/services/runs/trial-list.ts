@@ -3,6 +3,7 @@ import { and, asc, count, desc, eq, gt, inArray, lt, or, sql, type SQL } from "d
 import { sumBy } from "es-toolkit";
 import { idsOf } from "~/domain/ids";
 import { pageNumber } from "~/domain/paging";
+import { plainDid } from "~/domain/patterns/pattern";
 import { Refusal } from "~/domain/refusal";
 import {
   addressedQuery,
@@ -18,10 +19,13 @@ import type { Scope } from "../scope";
 import { type Excerpt, excerptsOf } from "../search/excerpt";
 import { type TrialSearch, withPhrases, withWords } from "../search/find-trials";
 import { loadTrials, purgedAmong } from "../trials/load-trials";
+import type { Run } from "../trials/runs";
 import { type TrialRow, trialRows } from "../trials/trial-row";
 import { type Result, resultsOf } from "../visibility/answers";
 import { modeOrSuccessor } from "../visibility/modes";
 import { loadSight, runSight } from "../visibility/sight";
+import { trialPatterns } from "./pattern-report";
+import { findPattern } from "./patterns";
 import { isPartial, type Selection, selectionOf, sortedBy, wholeCondition } from "./trial-selection";
 
 const PAGE_SIZE = 50;
@@ -36,6 +40,8 @@ export interface ListedTrial extends Pick<TrialRow, Shown>, Result {
   run: { id: number; name: string } | null;
   purged: boolean;
   excerpts: Excerpt[];
+  /** The worst thing in its record; in the list of a pattern, the one that puts it there. */
+  finding: string | null;
 }
 
 export interface TrialList {
@@ -88,6 +94,7 @@ export async function listTrials(scope: Scope, address: URLSearchParams): Promis
   const rows = await trialRows(scope, ids);
   const resultOf = await resultsOf(db, sight, rows);
   const purged = await purgedAmong(db, ids);
+  const findingOf = await worstFindings(scope, ids, runs, query.pattern);
   const owes = runSight(sight, ...idsOf(runs)) === "owes";
   const excerpts = new Map<number, Excerpt[]>();
   if (search?.search.words.length)
@@ -108,6 +115,7 @@ export async function listTrials(scope: Scope, address: URLSearchParams): Promis
         run: sight.owes(row.id) ? null : { id: row.runId, name: row.run },
         purged: purged.has(id),
         excerpts: excerpts.get(id) ?? [],
+        finding: findingOf(id),
       };
     }),
     page,
@@ -119,6 +127,22 @@ export async function listTrials(scope: Scope, address: URLSearchParams): Promis
     judged: owes || found.more || found.total > COUNTED.filter ? null : await judgedAmong(db, all),
     archivedRuns: selection.archived.length,
     purgedRuns: search ? runs.filter(({ purgedAt }) => purgedAt !== null).length : 0,
+  };
+}
+
+async function worstFindings(
+  scope: Scope,
+  ids: number[],
+  runs: Run[],
+  patternId: string | undefined,
+): Promise<(trialId: number) => string | null> {
+  const found = await trialPatterns(scope, ids);
+  const [run] = runs;
+  const pattern = patternId !== undefined && run ? await findPattern(scope.store, run, patternId) : undefined;
+  return (trialId) => {
+    const all = found.get(trialId) ?? [];
+    const { example, text = null } = all.find(({ id }) => pattern?.members.includes(id)) ?? all[0] ?? {};
+    return example ? plainDid(example) : text;
   };
 }
 

@@ -38,6 +38,8 @@ import { projectRounds, requireRound } from "../trials/rounds";
 import { listRuns, requireRun, type Run } from "../trials/runs";
 import { modeOrSuccessor, visibleModes } from "../visibility/modes";
 import { notOwed, runSight, type Sight } from "../visibility/sight";
+import { patternsVisible } from "./pattern-report";
+import { findPattern, inPattern } from "./patterns";
 import { runSummary } from "./summary";
 import { outcomeConditions } from "./tallies";
 import { warnedTrials } from "./warnings";
@@ -70,6 +72,7 @@ export async function selectionOf(scope: Scope, filter: TrialQuery, sight: Sight
     ...answers,
     byAnswers && runSight(sight, ...runIds) !== "open" && notOwed(scope, trials.id),
     filter.warning !== undefined && (await warningCondition(scope, filter, runs, sight)),
+    filter.pattern !== undefined && (await patternCondition(scope, filter.pattern, runs, sight)),
     filter.q?.trim() && search.words.length === 0 && sql`1 = 0`,
   ].filter((condition) => !!condition);
 
@@ -83,7 +86,7 @@ export async function selectionOf(scope: Scope, filter: TrialQuery, sight: Sight
     archived,
     where: and(inArray(trials.runId, runIds), ...conditions),
     narrowed: conditions.length > 0,
-    byAnswers: byAnswers || filter.warning !== undefined,
+    byAnswers: byAnswers || (filter.warning ?? filter.pattern) !== undefined,
     search:
       search.words.length + exact.length === 0
         ? null
@@ -108,8 +111,8 @@ export function sortedBy(sort: NonNullable<TrialQuery["sort"]>): SQL<number> {
   return sql`coalesce(${trials[sort]}, -1)`;
 }
 
-function readsFacts({ warning, show }: TrialQuery): boolean {
-  return warning !== undefined || (show !== undefined && show !== "overruled");
+function readsFacts({ warning, pattern, show }: TrialQuery): boolean {
+  return (warning ?? pattern) !== undefined || (show !== undefined && show !== "overruled");
 }
 
 function readsIndex({ q, tool, metadata }: TrialQuery): boolean {
@@ -234,6 +237,26 @@ async function answerConditions(scope: Scope, filter: TrialQuery, runIds: number
 
 function factsSay(condition: SQL): SQL {
   return sql`exists (select 1 from ${trialFacts} where ${trialFacts.trialId} = ${trials.id} and ${condition})`;
+}
+
+async function patternCondition(
+  scope: Scope,
+  id: string,
+  runs: Run[],
+  sight: Sight,
+): Promise<SQL | undefined> {
+  const { store } = scope;
+  const inRuns: (SQL | undefined)[] = [];
+  for (const run of runs) {
+    const pattern = await findPattern(store, run, id.trim());
+    if (pattern) inRuns.push(await inPattern(store.db, run.id, pattern));
+  }
+  if (inRuns.length === 0 && (await runsLackingFacts(store.db, idsOf(runs))).length === 0)
+    throw new Refusal(
+      `${runs.length === 1 ? "This run has no" : "No run has a"} pattern "${id}".`,
+      "not-found",
+    );
+  return and(or(sql`1 = 0`, ...inRuns), patternsVisible(scope, sight));
 }
 
 async function warningCondition(

@@ -45,7 +45,9 @@ export async function likelyFailures(
   }
   const [read, unread] = [all.filter(({ id }) => taken.has(id)), all.filter(({ id }) => !taken.has(id))];
   const ranked = unread.sort((a, b) => b.suspicion - a.suspicion);
-  const suspects = ranked.filter(({ suspicion, verdict }) => suspicion >= LEAST_SUSPICION || verdict === null);
+  const suspects = ranked.filter(
+    ({ suspicion, verdict }) => suspicion >= LEAST_SUSPICION || verdict === null,
+  );
   const members = groupBy(
     suspects.flatMap((trial) => trial.rows.map((row) => ({ row, trial }))),
     ({ row }) => row,
@@ -76,7 +78,12 @@ export async function likelyFailures(
 }
 
 /** The taken trials, and of each combination of patterns the `most` suspicious others. A success that is claimed but not borne out leads. */
-async function mostSuspicious(db: Db, runId: number, most: number, taken: ReadonlySet<number>): Promise<Candidate[]> {
+async function mostSuspicious(
+  db: Db,
+  runId: number,
+  most: number,
+  taken: ReadonlySet<number>,
+): Promise<Candidate[]> {
   const suspicion = sql<number>`
     4 * coalesce(1 - ${verdicts.score}, case when ${verdicts.verdict} = 'fail' then 1 else 0 end)
     + case when ${trialFacts.contradictedClaims} > 0 then 3 else 0 end
