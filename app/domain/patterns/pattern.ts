@@ -61,13 +61,16 @@ export function changeWords({ direction, trials, before }: PatternChange): strin
   }[direction];
 }
 
-const MOST_NAMED = 4;
+/** Of the words in which kin differ, a title takes as many as fit in this many characters. */
+const NAMED_LENGTH = 50;
 
 /** One title for kin: "Set the wrong amount or method on a refund". */
 export function titleOf(...kin: Wording[]): string {
   const [before = "", , after = ""] = kin[0] ?? [];
-  const named = kin.slice(0, MOST_NAMED).map(([, own]) => own);
+  let length = 0;
+  const named = kin.map(([, own]) => own).filter((own, at) => (length += own.length + 2) <= NAMED_LENGTH || at === 0);
+  const more = named.length < kin.length ? ", and the like" : "";
   const last = named.pop() ?? "";
   const listed = named.length > 0 ? `${named.join(", ")} or ${last}` : last;
-  return upperFirst(`${before}${listed}${after}${kin.length > MOST_NAMED ? ", and the like" : ""}`);
+  return upperFirst(`${before}${listed}${after}${more}`);
 }

@@ -67,7 +67,7 @@ export function deedPhrase(tool: string, record?: string, tense: Tense = "past")
   const noun = record?.split(" ")[0]?.replaceAll("_", " ") ?? "";
   if (!verb || deed === "hand-off" || (object.length === 0 && !record))
     return `${inTense("call", tense)} \`${tool}\`${record ? ` on ${record}` : ""}`;
-  const done = inTense(verb, tense);
+  const done = `${inTense(verb, tense)}${/^(?:reply|respond)$/.test(verb) && object[0] !== "to" ? " to" : ""}`;
   const thing = object.join(" ");
   if (record && noun === verb && thing !== "") return `${done} the ${thing} (${record})`;
   if (record && (thing === "" || singular(thing).endsWith(noun))) return `${done} ${record}`;
