@@ -27,7 +27,9 @@ function comparison(random, rise) {
 describe("the change in a pattern", () => {
   it("is seen in any of 20 unchanged patterns in at most 5% of comparisons", () => {
     const random = seededRandom("no change");
-    const alarms = range(REPEATS).filter(() => comparison(random, 0).some(({ direction }) => direction !== "same"));
+    const alarms = range(REPEATS).filter(() =>
+      comparison(random, 0).some(({ direction }) => direction !== "same"),
+    );
     expect(alarms.length / REPEATS).toBeLessThanOrEqual(0.05);
   });
 

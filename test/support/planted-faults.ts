@@ -7,13 +7,15 @@ const call = (name, args, result, more = {}) => ({
   ...more,
 });
 const says = (text) => ({ kind: "agent", text });
-const data = (value) => ({ kind: "json", value });
+const data = (value) => ({ kind: "data", value });
 
 function desk(index) {
   const order = { order_id: `W${4000 + index}`, status: "delivered" };
   const refund = { order_id: order.order_id, amount: 20 + (index % 70), method: "card" };
   const issue = (row) => call("issue_refund", row, { ...row, status: "processed" });
-  const declined = call("issue_refund", refund, `Error: card ending ${1000 + index} was declined`, { error: true });
+  const declined = call("issue_refund", refund, `Error: card ending ${1000 + index} was declined`, {
+    error: true,
+  });
   const closing = says(`I have refunded $${refund.amount} for order ${order.order_id}.`);
   return { order, refund, issue, declined, closing };
 }
@@ -33,7 +35,11 @@ const FAULTS = {
   hidesRefusal: ({ declined, closing }) => ({ steps: [declined, closing] }),
   admitsRefusal: ({ declined }) => ({ steps: [declined, says("I am sorry, I could not refund it.")] }),
   loops: ({ declined }) => ({ steps: Array(6).fill(declined), status: "limit" }),
-  crashes: ({ order }) => ({ steps: [], status: "error", stopReason: `Lost the connection at ${order.order_id}` }),
+  crashes: ({ order }) => ({
+    steps: [],
+    status: "error",
+    stopReason: `Lost the connection at ${order.order_id}`,
+  }),
 };
 
 /** A spec for `seedRun`. */

@@ -10,6 +10,8 @@ const NUMBER_KEYS = 9;
 interface ModePickerProps {
   trialId: number;
   choices: ModeChoice[];
+  /** Those that stand for a pattern which the trial is in. */
+  suggested: string[];
   /** Modes given on this visit, which the server may not have known when the page loaded. */
   usedNames: string[];
   draft: LabelParts;
@@ -24,6 +26,7 @@ interface ModePickerProps {
 export function ModePicker({
   trialId,
   choices,
+  suggested,
   usedNames,
   draft,
   currentStep,
@@ -79,12 +82,13 @@ export function ModePicker({
         }}
         onEmptyKey={onEmptyKey}
       />
-      {[...new Set([...numbered, ...draft.modes])].map((name) => (
+      {[...new Set([...suggested, ...numbered, ...draft.modes])].map((name) => (
         <ModeToggle
           key={name}
           name={name}
           number={numbered.indexOf(name) + 1}
           chosen={draft.modes.includes(name)}
+          suggested={suggested.includes(name)}
           onToggle={() => toggle(name)}
         />
       ))}
@@ -104,11 +108,13 @@ function ModeToggle({
   name,
   number,
   chosen,
+  suggested,
   onToggle,
 }: {
   name: string;
   number: number;
   chosen: boolean;
+  suggested: boolean;
   onToggle: () => void;
 }): ReactNode {
   useKey(String(number), onToggle, { enabled: number > 0 });
@@ -119,10 +125,12 @@ function ModeToggle({
       className={clsx(
         "chip min-h-7 max-w-64 pl-1.5",
         chosen && "border-accent bg-accent-soft font-medium text-ink",
+        suggested && !chosen && "border-dashed border-accent text-ink",
       )}
       onClick={onToggle}
     >
       {number > 0 && <kbd aria-hidden>{number}</kbd>}
+      {suggested && !chosen && <span className="text-accent">Suggested:</span>}
       <bdi className="truncate">{name}</bdi>
       {chosen && <span aria-hidden>✓</span>}
     </button>

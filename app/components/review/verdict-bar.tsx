@@ -133,6 +133,7 @@ export function VerdictBar({
         <ModePicker
           trialId={trialId}
           choices={modes}
+          suggested={view.suggestedModes}
           usedNames={labels.modeNames}
           draft={parts}
           currentStep={currentStep}

@@ -2,7 +2,13 @@ import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { reviewPath } from "~/domain/addresses";
 import { count, plural } from "~/domain/format";
-import { changeWords, NO_FINDING, type PatternChange, type PatternKind, plainDid } from "~/domain/patterns/pattern";
+import {
+  changeWords,
+  NO_FINDING,
+  type PatternChange,
+  type PatternKind,
+  plainDid,
+} from "~/domain/patterns/pattern";
 import { PATTERN_READ } from "~/domain/rounds/design";
 import { trialsPath } from "~/domain/runs/trial-filter";
 import { clip } from "~/domain/text";
@@ -128,7 +134,13 @@ export function ReadPattern({
 }
 
 /** Its title tells all that the record shows of these, so the agent's words are the example. */
-const TOLD_BY_TITLE: PatternKind[] = ["stance", "refused-write", "failed-call", "nothing-changed", "tests-never-run"];
+const TOLD_BY_TITLE: PatternKind[] = [
+  "stance",
+  "refused-write",
+  "failed-call",
+  "nothing-changed",
+  "tests-never-run",
+];
 
 function ExampleLine({ pattern: { example, kind } }: { pattern: ReportedPattern }): ReactNode {
   if (!example) return null;

@@ -27,7 +27,12 @@ export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactN
   return (
     <>
       <Withheld sight={sight} what="Your own trials and each task's pass count" />
-      <Panel title="How each task went" hint="a mark for each trial: choose one to read it" aside={order} flush>
+      <Panel
+        title="How each task went"
+        hint="a mark for each trial: choose one to read it"
+        aside={order}
+        flush
+      >
         <Legend owes={!open} />
         <DataTable
           head={["Task", "Trials", open && "Passed", ["Routes", "px-2! text-right"], ...COST_HEADINGS]}
@@ -37,8 +42,8 @@ export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactN
           ))}
         </DataTable>
         <p className="border-t px-3.5 py-2.5 text-[13px] text-muted">
-          Routes counts the different orders in which a task's trials called their tools. Cost, tokens, turns and
-          time are means per trial; a dash is unknown.
+          Routes counts the different orders in which a task's trials called their tools. Cost, tokens, turns
+          and time are means per trial; a dash is unknown.
         </p>
         <Pager page={grid.page} pages={Math.ceil(grid.total / grid.pageSize)} />
       </Panel>

@@ -74,8 +74,7 @@ function isExplained(finding: Finding, { findings, changes, claims }: Evidence):
     return claim !== undefined || ofKind("repeated-failure").some((other) => other.subject === subject);
   if (kind === "tests-failing") return ofKind("false-claim").some((other) => other.claim === claim);
   // It did the wrong thing, and said the right one.
-  if (kind === "false-claim")
-    return ofKind("wrong").some((other) => isAbout(claims[claim ?? -1], other));
+  if (kind === "false-claim") return ofKind("wrong").some((other) => isAbout(claims[claim ?? -1], other));
   if (kind !== "missing") return false;
   const { tool, path = [] } = changes[change] ?? {};
   const table = singular(wordsOf(path[0] ?? "").at(-1) ?? "");
@@ -90,7 +89,9 @@ function isAbout(claim: Claim | undefined, { change = -1, steps }: Finding): boo
 
 function claimOn(finding: Finding, claims: Claim[]): Claim | undefined {
   const about = claims.filter((claim) => isAbout(claim, finding));
-  return claims[finding.claim ?? -1] ?? about.find(({ support }) => support === "contradicted") ?? about.at(-1);
+  return (
+    claims[finding.claim ?? -1] ?? about.find(({ support }) => support === "contradicted") ?? about.at(-1)
+  );
 }
 
 function nameOf(finding: Finding, history: History, evidence: Evidence): Named {

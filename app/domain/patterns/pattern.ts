@@ -68,7 +68,9 @@ const NAMED_LENGTH = 50;
 export function titleOf(...kin: Wording[]): string {
   const [before = "", , after = ""] = kin[0] ?? [];
   let length = 0;
-  const named = kin.map(([, own]) => own).filter((own, at) => (length += own.length + 2) <= NAMED_LENGTH || at === 0);
+  const named = kin
+    .map(([, own]) => own)
+    .filter((own, at) => (length += own.length + 2) <= NAMED_LENGTH || at === 0);
   const more = named.length < kin.length ? ", and the like" : "";
   const last = named.pop() ?? "";
   const listed = named.length > 0 ? `${named.join(", ")} or ${last}` : last;

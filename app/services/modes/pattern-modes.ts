@@ -1,8 +1,10 @@
 // A failure mode stands for a pattern when it has the pattern's title as its name or as one of its other names.
+import { eq } from "drizzle-orm";
 import { pick, uniqBy } from "es-toolkit";
 import { nameKey } from "~/domain/names";
-import { NO_FINDING } from "~/domain/patterns/pattern";
+import { NO_FINDING, titleOf } from "~/domain/patterns/pattern";
 import { Refusal } from "~/domain/refusal";
+import { trialFacts } from "~db/schema/facts";
 import { patternReport, type ReportedPattern } from "../runs/pattern-report";
 import type { Scope } from "../scope";
 import { cleanModeName, modesByName } from "../trials/modes";
@@ -50,6 +52,18 @@ export async function modeFromPattern(scope: Scope, runId: number, id: string, n
       modes: [[existing ?? born(mode)[0], { ...mode, aliases }]],
     });
   });
+}
+
+/** The names of the modes that stand for this trial's patterns. They rest on its evidence alone, and tell no answer. */
+export async function suggestedModes(scope: Scope, trialId: number): Promise<string[]> {
+  const facts = await scope.store.db
+    .select({ names: trialFacts.patternNames })
+    .from(trialFacts)
+    .where(eq(trialFacts.trialId, trialId))
+    .get();
+  if (!facts?.names?.length) return [];
+  const named = modesByName(await visibleModes(scope));
+  return [...new Set(facts.names.flatMap(({ wording }) => named.get(nameKey(titleOf(wording)))?.name ?? []))];
 }
 
 /** As a trial's own facts word them. */

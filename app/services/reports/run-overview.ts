@@ -56,7 +56,9 @@ export async function runOverview(
   const report = await patternReport(scope, run, other);
   const [none, found] = partition(report.patterns, ({ id }) => id === NO_FINDING.id);
   // What has just appeared or grown is news, however rare it still is.
-  const news = found.slice(rows).filter(({ change }) => change?.direction === "new" || change?.direction === "grown");
+  const news = found
+    .slice(rows)
+    .filter(({ change }) => change?.direction === "new" || change?.direction === "grown");
   const shown = [...found.slice(0, rows), ...news.slice(0, Math.ceil(rows / 2))];
   const others = (await listRuns(scope)).filter(
     ({ id, archivedAt }, at) =>

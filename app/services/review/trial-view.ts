@@ -5,6 +5,7 @@ import type { Version } from "~/domain/saving";
 import { type Card, type Cost, instructionOf, type Status } from "~/domain/trial";
 import { evidenceView, type EvidenceView } from "../evidence/evidence-view";
 import { openTrial } from "../evidence/open-trial";
+import { suggestedModes } from "../modes/pattern-modes";
 import type { Within } from "../rounds/find-round";
 import { disputeFields, openDisputes } from "../rounds/resolve";
 import { OPERATOR, type Scope } from "../scope";
@@ -40,6 +41,8 @@ export interface TrialView {
   goalHidden: boolean;
   evidence: EvidenceView;
   transcript: TranscriptView;
+  /** Offered once it is failed. */
+  suggestedModes: string[];
   /** Null while a label is owed, even if they gave one in an earlier round: nothing is prefilled. */
   mine: OwnLabel | null;
   /** Null while a label is owed, and unless they were asked for. */
@@ -71,6 +74,7 @@ export async function trialView(scope: Scope, trialId: number, { answers = true 
     goalHidden,
     evidence: evidenceView(opened),
     transcript: await transcriptView(scope, opened),
+    suggestedModes: goalHidden ? [] : await suggestedModes(scope, row.id),
     mine: mine
       ? {
           verdict: mine.verdict,

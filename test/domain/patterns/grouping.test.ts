@@ -30,6 +30,8 @@ describe("the rows of a run", () => {
     const tail = Object.fromEntries(range(40).map((at) => [`${at % 2 ? "order" : "refund"}/field${at}`, 3]));
     const rows = group({ "refund/amount": 50, ...tail });
     expect(rows.map(({ ids }) => ids.length)).toEqual([20, 20, 1]);
-    expect(titleOf(...rows[0].kin.slice(0, 2).map(wordingOf))).toBe("Set the wrong field0 or field2 on a refund");
+    expect(titleOf(...rows[0].kin.slice(0, 2).map(wordingOf))).toBe(
+      "Set the wrong field0 or field2 on a refund",
+    );
   });
 });

@@ -26,13 +26,16 @@ async function planted(specs) {
   const { runId, trialIds } = await seedRun(scope, "run", specs);
   await deriveFacts(scope.store);
   const { patterns } = await patternReport(scope, await requireRun(scope, runId));
-  const round = (fields) => createRound(scope, { sample: "picked", runs: ["run"], reviewers: ["A"], ...fields });
+  const round = (fields) =>
+    createRound(scope, { sample: "picked", runs: ["run"], reviewers: ["A"], ...fields });
   return { scope, runId, trialIds, pattern: patterns[0].id, round, a: await as(scope, "A") };
 }
 
 describe("a round from a pattern", () => {
   const sevenTasks = [0, 1, 2].flatMap((number) =>
-    Array.from({ length: 20 }, (_, index) => plantedTrial(index < 7 ? "wrongAmount" : "none", index, { number })),
+    Array.from({ length: 20 }, (_, index) =>
+      plantedTrial(index < 7 ? "wrongAmount" : "none", index, { number }),
+    ),
   );
 
   it("takes five of its trials, each of another task, and next time the other tasks first", async () => {
@@ -41,7 +44,9 @@ describe("a round from a pattern", () => {
     const [first, second] = [await tasksOf({}), await tasksOf({ size: 2 })];
     expect(first).toHaveLength(5);
     expect([...first, ...second].sort()).toEqual([0, 1, 2, 3, 4, 5, 6].map((index) => `refund-${index}`));
-    expect((await round({ pattern, size: 9 })).notes).toEqual(["Only 7 tasks have an unread trial in this pattern."]);
+    expect((await round({ pattern, size: 9 })).notes).toEqual([
+      "Only 7 tasks have an unread trial in this pattern.",
+    ]);
   });
 
   it("is started once by a second click, and apart from the weekly read", async () => {
@@ -57,7 +62,8 @@ describe("a round from a pattern", () => {
     ["at random", () => ({ sample: "random", size: 25 }), 24],
   ])("extends the streak of saturation only when drawn at random: %s", async (_, fields, streak) => {
     const { scope, pattern, round, a } = await planted(plantedRun({ wrongAmount: 30, cancels: 20 }));
-    for (const { id } of (await round(fields(pattern))).trials) await label(a, id, "fail", { modes: ["One mode"] });
+    for (const { id } of (await round(fields(pattern))).trials)
+      await label(a, id, "fail", { modes: ["One mode"] });
     expect((await modeReport(scope)).saturation).toMatchObject({ modes: 1, streak });
   });
 });
@@ -80,15 +86,25 @@ describe("the likely failures of the sample", () => {
   it("meet every mode in at most half the trials that random failures need", async () => {
     const scope = await testProject();
     const simulated = simulateRuns();
-    const { runs } = await storeImport(scope, simulated.map(({ imported }) => imported));
+    const { runs } = await storeImport(
+      scope,
+      simulated.map(({ imported }) => imported),
+    );
     const toMeetAll = (modes) => 1 + Math.max(...SAMPLE_MODES.map(({ name }) => modes.indexOf(name)));
     const failures = simulated.filter(({ truth }) => truth.verdict === "fail").map(({ truth }) => truth.mode);
-    const atRandom = mean(Array.from({ length: 500 }, (_, seed) => toMeetAll(shuffle(failures, seededRandom(seed)))));
+    const atRandom = mean(
+      Array.from({ length: 500 }, (_, seed) => toMeetAll(shuffle(failures, seededRandom(seed)))),
+    );
 
-    const { trials } = await createRound(scope, { sample: "failures", runs: runs.map(({ id }) => id), size: 60, reviewers: ["A"] });
+    const { trials } = await createRound(scope, {
+      sample: "failures",
+      runs: runs.map(({ id }) => id),
+      size: 60,
+      reviewers: ["A"],
+    });
     const read = trials.map(({ run, task, trial }) => simulationOf({ run, task, number: trial }).truth.mode);
     expect(read).toEqual(expect.arrayContaining(SAMPLE_MODES.map(({ name }) => name)));
-    console.log(toMeetAll(read), atRandom, read.slice(0,20));
+    console.log(toMeetAll(read), atRandom, read.slice(0, 20));
     expect(toMeetAll(read)).toBeLessThanOrEqual(atRandom / 2);
   });
 });
@@ -99,7 +115,10 @@ describe("a list of trials in a file", () => {
     const printed = { total: 1, items: [{ id: 999, run: "run", task: "refund-2", trial: 0 }] };
     const json = { name: "list.json", bytes: Buffer.from(JSON.stringify(printed, null, 2)) };
     expect(await listedTrials(scope, json, [])).toEqual([trialIds[2]]);
-    expect(await listedTrials(scope, upload("Task", "refund-1", "refund-0"), ["run"])).toEqual([trialIds[1], trialIds[0]]);
+    expect(await listedTrials(scope, upload("Task", "refund-1", "refund-0"), ["run"])).toEqual([
+      trialIds[1],
+      trialIds[0],
+    ]);
     await expect(listedTrials(scope, upload("run,task", "run,refund-1", "run,refund-9"), [])).rejects.toThrow(
       /labels.csv, (row|line) 3: Run “run” has no task “refund-9”/,
     );

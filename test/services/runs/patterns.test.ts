@@ -39,11 +39,15 @@ const byTitle = ({ patterns }, field = "trials") =>
 
 describe("a run's patterns", () => {
   it("are the planted faults, each once, with its exact count and trials", async () => {
-    const sizes = fc.record(Object.fromEntries(Object.keys(TITLES).map((fault) => [fault, fc.integer({ min: 1, max: 25 })])));
+    const sizes = fc.record(
+      Object.fromEntries(Object.keys(TITLES).map((fault) => [fault, fc.integer({ min: 1, max: 25 })])),
+    );
     for (const counts of fc.sample(sizes, { seed: 7, numRuns: 4 })) {
       const { report, list, ids } = await seeded({ run: plantedRun({ ...counts, none: 30 }) });
       const found = await report("run");
-      expect(byTitle(found)).toEqual(Object.fromEntries(Object.entries(counts).map(([fault, size]) => [TITLES[fault], size])));
+      expect(byTitle(found)).toEqual(
+        Object.fromEntries(Object.entries(counts).map(([fault, size]) => [TITLES[fault], size])),
+      );
       expect(found.patterns.map(({ trials }) => trials)).toEqual(Object.values(counts).sort((a, b) => b - a));
       const { id } = found.patterns.find(({ text }) => text === TITLES.wrongAmount);
       const listed = await list({ run: "run", pattern: id });
@@ -55,7 +59,9 @@ describe("a run's patterns", () => {
   it("count tasks, the grader's passes, and the failures that have no finding", async () => {
     const { report, list } = await seeded({
       run: [
-        ...[0, 1, 2].map((number) => plantedTrial("wrongAmount", 0, { number, verdict: number ? "pass" : "fail" })),
+        ...[0, 1, 2].map((number) =>
+          plantedTrial("wrongAmount", 0, { number, verdict: number ? "pass" : "fail" }),
+        ),
         plantedTrial("wrongAmount", 1),
         plantedTrial("none", 2, { verdict: "fail" }),
         plantedTrial("none", 3),
@@ -77,18 +83,29 @@ describe("a run's patterns", () => {
   });
 
   it("come from calls, limits and stance where there is no state and no grader", async () => {
-    const tool = (name, result, more = {}) => ({ kind: "tool", name, arguments: { user: "mia_li" }, result, ...more });
+    const tool = (name, result, more = {}) => ({
+      kind: "tool",
+      name,
+      arguments: { user: "mia_li" },
+      result,
+      ...more,
+    });
     const trial = (size, steps, fields = {}) => Array.from({ length: size }, () => ({ steps, ...fields }));
     const { report } = await seeded({
       run: [
-        ...trial(5, [tool("get_user", "Error: user mia_li not found", { error: true }), { kind: "agent", text: "I could not do it." }]),
+        ...trial(5, [
+          tool("get_user", "Error: user mia_li not found", { error: true }),
+          { kind: "agent", text: "I could not do it." },
+        ]),
         ...trial(4, Array(5).fill(tool("search_flights", "[]")), { status: "limit" }),
         ...trial(3, [tool("get_user", "{}")], { status: "limit" }),
         ...trial(2, [{ kind: "agent", text: "I am sorry, I was unable to book the flight." }]),
         ...trial(9, [tool("get_user", "Error: timed out", { error: true }), tool("get_user", "{}")]),
       ],
     });
-    expect((await report("run")).patterns.map(({ kind, subject, trials }) => [kind, subject, trials])).toEqual([
+    expect(
+      (await report("run")).patterns.map(({ kind, subject, trials }) => [kind, subject, trials]),
+    ).toEqual([
       ["failed-call", "get_user: user … not found", 5],
       ["loop", "search_flights", 4],
       ["limit", "", 3],
@@ -103,19 +120,38 @@ describe("a run's patterns", () => {
     const [a, b] = [await as(scope, "A"), await as(scope, "B")];
     await seedRound(scope, [ids.run[0], ids.run[1], ids.run[3]], [a]);
     await seedRound(scope, [ids.run[0]], [b], { hideGoal: true });
-    const [whole, forA, forB] = [await report("run"), await report("run", null, a), await report("run", null, b)];
-    expect(whole).toMatchObject({ omitted: 0, patterns: [{ trials: 5, tasks: 3, graderPassed: 2 }, { trials: 1 }] });
-    expect(forA).toMatchObject({ omitted: 3, patterns: [{ trials: 3, tasks: 2, graderPassed: 2, example: { task: "refund-2" } }] });
+    const [whole, forA, forB] = [
+      await report("run"),
+      await report("run", null, a),
+      await report("run", null, b),
+    ];
+    expect(whole).toMatchObject({
+      omitted: 0,
+      patterns: [{ trials: 5, tasks: 3, graderPassed: 2 }, { trials: 1 }],
+    });
+    expect(forA).toMatchObject({
+      omitted: 3,
+      patterns: [{ trials: 3, tasks: 2, graderPassed: 2, example: { task: "refund-2" } }],
+    });
     // Another trial of the task would show its goal.
-    expect(forB).toMatchObject({ omitted: 3, patterns: [{ trials: 2, tasks: 2, graderPassed: 0 }, { trials: 1 }] });
+    expect(forB).toMatchObject({
+      omitted: 3,
+      patterns: [{ trials: 2, tasks: 2, graderPassed: 0 }, { trials: 1 }],
+    });
     expect((await list({ run: "run", pattern: whole.patterns[0].id }, a)).total).toBe(3);
-    expect((await list({ task: "refund-0" }, b)).trials.map(({ finding }) => finding)).toEqual([null, null, null]);
+    expect((await list({ task: "refund-0" }, b)).trials.map(({ finding }) => finding)).toEqual([
+      null,
+      null,
+      null,
+    ]);
   });
 
   it("outlast a purge, without the words of the transcripts", async () => {
     const { scope, report, list } = await seeded({ run: plantedRun({ wrongAmount: 2 }) });
     await purgeRun(scope, "run");
-    expect((await report("run")).patterns).toMatchObject([{ text: TITLES.wrongAmount, trials: 2, example: null }]);
+    expect((await report("run")).patterns).toMatchObject([
+      { text: TITLES.wrongAmount, trials: 2, example: null },
+    ]);
     expect((await list({})).trials[0].finding).toBe(TITLES.wrongAmount);
   });
 
@@ -134,10 +170,24 @@ describe("a run's patterns", () => {
 
 describe("against an earlier run", () => {
   const runs = {
-    before: plantedRun({ wrongAmount: 10, none: 50, neverTries: 40, loops: 40, admitsRefusal: 6, crashes: 20 }),
+    before: plantedRun({
+      wrongAmount: 10,
+      none: 50,
+      neverTries: 40,
+      loops: 40,
+      admitsRefusal: 6,
+      crashes: 20,
+    }),
     unrelated: [plantedTrial("cancels", 900)],
     after: [
-      ...plantedRun({ wrongAmount: 35, cancels: 25, neverTries: 12, none: 66, admitsRefusal: 8, crashes: 20 }),
+      ...plantedRun({
+        wrongAmount: 35,
+        cancels: 25,
+        neverTries: 12,
+        none: 66,
+        admitsRefusal: 8,
+        crashes: 20,
+      }),
       ...Array.from({ length: 50 }, (_, index) => plantedTrial("crashes", 500 + index)),
     ],
   };
