@@ -8,7 +8,7 @@ import { spokenText } from "../evidence/claims/closing";
 import type { History } from "../evidence/claims/history";
 import type { Finding, FindingKind } from "../evidence/finding";
 import { singular, wordsOf } from "../evidence/names";
-import type { Claim, Evidence } from "../evidence/types";
+import type { Change, Claim, Evidence } from "../evidence/types";
 import { textOf } from "../evidence/values";
 import { plural } from "../format";
 import { groupBy } from "../group-by";
@@ -117,7 +117,7 @@ function ofChange(change: Amiss, { changes }: Evidence): Named {
   const end = {
     missing: ", and did not",
     wrong: ", but wrongly",
-    unrequested: ` when ${byUser ? "they" : "it"} should not have`,
+    unrequested: isRepeat(change, changes) ? " twice" : ` when ${byUser ? "they" : "it"} should not have`,
   }[kind];
   const wording: Wording =
     about.file !== undefined
@@ -132,6 +132,15 @@ function ofChange(change: Amiss, { changes }: Evidence): Named {
               `${about.noun && ` of ${one(about.noun)}`}${end}`,
             ];
   return { subject, wording: byUser ? [`The user ${wording[0]}`, wording[1], wording[2]] : wording };
+}
+
+/** The same row or call is there once already, as the goal asks. A row's double has its key and a number. */
+function isRepeat({ path, tool, rule }: Amiss, changes: Change[]): boolean {
+  const record = path.join("\n").replace(/ \(\d+\)$/, "");
+  return changes.some(
+    (other) =>
+      other.kind === "done" && other.tool === tool && other.rule === rule && other.path.join("\n") === record,
+  );
 }
 
 /** The words for what a whole call or row does: "cancelled a reservation", "added a refund". */

@@ -7,6 +7,7 @@ import type { InputFile } from "../input/entry";
 import { explain } from "../input/explain";
 import { collect } from "../input/content";
 import { columnKey, filled } from "./cells";
+import type { JsonRecord } from "./json";
 import { readRows } from "./rows";
 
 /** A path ("-" is stdin), or an upload. */
@@ -56,10 +57,11 @@ export async function* readTable<Name extends string>(
 
   let rows = 0;
   try {
-    for await (const row of readRows(
+    const read = readRows(
       await openTable(source),
       wanted.some(({ required }) => required) ? isHeader : undefined,
-    )) {
+    );
+    for await (const row of withPagesOpened(read)) {
       rows++;
       if ("problem" in row || !isJsonObject(row.value)) {
         const message = "problem" in row ? row.problem : "Expected an object with named fields.";
@@ -84,6 +86,16 @@ export async function* readTable<Name extends string>(
     throw new Refusal(`${file}: ${explain(error)}`);
   }
   if (rows === 0) throw new Refusal(`${file}: It has no rows.`);
+}
+
+/** What `trial list` and the API give is a page, whose `items` are the rows. */
+async function* withPagesOpened(rows: AsyncIterable<JsonRecord>): AsyncGenerator<JsonRecord> {
+  for await (const row of rows) {
+    const page = "value" in row && isJsonObject(row.value) ? row.value : {};
+    if (Array.isArray(page.items) && ("total" in page || "nextCursor" in page))
+      yield* page.items.map((value, at) => ({ where: `item ${at + 1}`, value }));
+    else yield row;
+  }
 }
 
 export async function openTable(source: TableSource): Promise<InputFile> {

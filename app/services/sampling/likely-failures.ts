@@ -52,9 +52,10 @@ export async function likelyFailures(
     suspects.flatMap((trial) => trial.rows.map((row) => ({ row, trial }))),
     ({ row }) => row,
   );
-  // The commonest pattern first.
+  // The commonest pattern first, and in each the trials that show the least else.
   const queues = [...rowIds].flatMap((row) => {
     const queue = members.get(row)?.map(({ trial }) => trial) ?? [];
+    queue.sort((a, b) => a.rows.length - b.rows.length);
     return queue.length > 0 ? { row, queue } : [];
   });
 

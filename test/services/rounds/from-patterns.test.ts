@@ -64,7 +64,7 @@ describe("a round from a pattern", () => {
     const { scope, pattern, round, a } = await planted(plantedRun({ wrongAmount: 30, cancels: 20 }));
     for (const { id } of (await round(fields(pattern))).trials)
       await label(a, id, "fail", { modes: ["One mode"] });
-    expect((await modeReport(scope)).saturation).toMatchObject({ modes: 1, streak });
+    expect(await modeReport(scope)).toMatchObject({ modes: 1, streak });
   });
 });
 
@@ -74,7 +74,7 @@ describe("a mode made from a pattern", () => {
     await modeFromPattern(a, runId, pattern, "Paid too much");
     const { mode } = await listedPattern(a, runId, pattern);
     await editMode(a, mode.id, { name: "Overpaid", definition: "", severity: null });
-    expect((await modeReport(scope)).saturation.read).toBe(0);
+    expect((await modeReport(scope)).read).toBe(0);
     await seedRound(scope, [trialIds[0], trialIds[3]], [a]);
     await seedRound(scope, [trialIds[1]], [a], { hideGoal: true });
     const offered = async (at) => (await trialView(a, trialIds[at])).suggestedModes;
@@ -104,7 +104,6 @@ describe("the likely failures of the sample", () => {
     });
     const read = trials.map(({ run, task, trial }) => simulationOf({ run, task, number: trial }).truth.mode);
     expect(read).toEqual(expect.arrayContaining(SAMPLE_MODES.map(({ name }) => name)));
-    console.log(toMeetAll(read), atRandom, read.slice(0, 20));
     expect(toMeetAll(read)).toBeLessThanOrEqual(atRandom / 2);
   });
 });
