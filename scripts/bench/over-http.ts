@@ -27,6 +27,7 @@ export async function measureOverHttp(
   const pages = {
     home: "",
     run: `/runs/${runId}`,
+    reliability: `/runs/${runId}/reliability`,
     grid: `/runs/${runId}/grid`,
     "trial list": `/trials?run=${runId}`,
     "trial list, claimed but failed": `/trials?run=${runId}&show=claimed-but-failed`,
@@ -50,7 +51,7 @@ export async function measureOverHttp(
   await measure(server, "Export all labels as CSV", "/p/default/data/export/labels?format=csv");
   for (const [name, path] of Object.entries(pages))
     await measure(server, `Page: ${name}`, `/p/default${path}`);
-  for (const path of [`run?run=${RUN}`, `agreement?run=${RUN}`, "modes"])
+  for (const path of [`run?run=${RUN}`, `patterns?run=${RUN}`, `agreement?run=${RUN}`, "modes"])
     await measure(server, `API: reports/${path}`, `/api/v1/reports/${path}`);
   const [from, into] = new Set((await request(server, "/p/default/modes/list")).match(/(?<=\/modes\/)\d+/g));
   report(

@@ -31,11 +31,13 @@ function importRun(app, run, tasks = TEN_TASKS) {
 
 test("the run page gives the totals and the tasks behind them", async ({ app }) => {
   const page = await app.open("Reviewer A", `/runs/${importRun(app, "v1")}`);
-  await expect(page.getByRole("region", { name: "Ledger" })).toContainText("20 of 30 scored trials passed");
+  await expect(page.getByRole("region", { name: "Headline figures" })).toContainText("passes67%10 failed");
+  await page.getByRole("link", { name: "Reliability" }).click();
+  await expect(page.getByText("40% of tasks pass every time, and 90% at least once")).toBeVisible();
+  await page.getByText("All the figures").click();
   await expect(page.getByRole("table", { name: "pass@k and pass^k" }).getByRole("row").last()).toContainText(
     /90\.0%.*40\.0%/,
   );
-  await expect(page.getByRole("link", { name: "refund-9" })).toBeVisible();
   await expectAccessible(page);
 
   const download = page.waitForEvent("download");
@@ -44,11 +46,13 @@ test("the run page gives the totals and the tasks behind them", async ({ app }) 
   expect(saved).toContain("1 task never passes");
   expect(saved).toContain("refund-9");
 
-  await page.getByRole("link", { name: "Tasks by trial" }).click();
+  await page.getByRole("link", { name: "Tasks", exact: true }).click();
   await expect(page.getByRole("link", { name: /: Fail$/ })).toHaveCount(10);
   await expectAccessible(page);
 
-  await page.getByRole("link", { name: "Report", exact: true }).click();
+  await page.getByRole("link", { name: "Is the eval lying?" }).click();
+  await expect(page.getByRole("link", { name: "refund-9" })).toBeVisible();
+  await expectAccessible(page);
   await page.getByRole("link", { name: "List these trials" }).first().click();
   await expect(page.getByRole("heading", { name: "3 trials" })).toBeVisible();
   await page.getByRole("link", { name: "Task refund-9, trial 1" }).click();
@@ -113,9 +117,9 @@ test("two runs are compared, and one is renamed, archived and deleted", async ({
   await expect(page.getByRole("img", { name: /pass\^1 of each run/ })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Compare v2 with the run before" }).click();
-  await expect(page.getByRole("region", { name: "The difference" })).toContainText(
-    "Cannot tell from this data",
-  );
+  await expect(page.getByText("v2 is not clearly better or worse than v1.")).toBeVisible();
+  await page.getByText("What differs between the runs").click();
+  await page.getByText("1 task flipped").click();
   await expect(page.getByRole("row", { name: /^Model/ })).toContainText(/Differs.*model of v1.*model of v2/);
   await expect(page.getByRole("row", { name: /refund-0/ })).toContainText(/Worse.*3 of 3.*0 of 3/);
   await expectAccessible(page);
