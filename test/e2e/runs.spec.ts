@@ -51,10 +51,10 @@ test("the run page gives the totals and the tasks behind them", async ({ app }) 
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Is the eval lying?" }).click();
-  await expect(page.getByRole("link", { name: "refund-9" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "refund-9", exact: true })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "List these trials" }).first().click();
-  await expect(page.getByRole("heading", { name: "3 trials" })).toBeVisible();
+  await expect(page.getByText("3 trials fit these filters")).toBeVisible();
   await page.getByRole("link", { name: "Task refund-9, trial 1" }).click();
   await expect(page.getByRole("region", { name: "Card" })).toContainText("Task refund-9, trial 1");
 });
@@ -114,7 +114,7 @@ test("two runs are compared, and one is renamed, archived and deleted", async ({
   importRun(app, "v1");
   const second = importRun(app, "v2", ["FFF", ...TEN_TASKS.slice(1)]);
   const page = await app.open("Reviewer A", "/runs");
-  await expect(page.getByRole("img", { name: /pass\^1 of each run/ })).toBeVisible();
+  await expect(page.getByRole("img", { name: /pass rate of each run/ })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Compare v2 with the run before" }).click();
   await expect(page.getByText("v2 is not clearly better or worse than v1.")).toBeVisible();

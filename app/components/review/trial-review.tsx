@@ -60,6 +60,7 @@ export function TrialReview({ view, linkedStep, onReload, ...bar }: TrialReviewP
         <VerdictBar
           trialId={view.id}
           own={own}
+          suggestedModes={view.suggestedModes}
           currentStep={currentStepOf(focus, view.transcript)}
           {...bar}
         />

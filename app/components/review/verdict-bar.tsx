@@ -18,6 +18,7 @@ interface VerdictBarProps {
   own: OwnLabelEditor;
   labels: Labels;
   modes: ModeChoice[];
+  suggestedModes: string[];
   currentStep: number | null;
   /** Whether a verdict brought the screen here, and if so when. */
   movedOnAt: RefObject<number | null>;
@@ -32,6 +33,7 @@ export function VerdictBar({
   drafts,
   labels,
   modes,
+  suggestedModes,
   currentStep,
   movedOnAt,
   onMoveOn,
@@ -133,7 +135,7 @@ export function VerdictBar({
         <ModePicker
           trialId={trialId}
           choices={modes}
-          suggested={view.suggestedModes}
+          suggested={suggestedModes}
           usedNames={labels.modeNames}
           draft={parts}
           currentStep={currentStep}

@@ -141,7 +141,8 @@ async function worstFindings(
   const pattern = patternId !== undefined && run ? await findPattern(scope.store, run, patternId) : undefined;
   return (trialId) => {
     const all = found.get(trialId) ?? [];
-    const { example, text = null } = all.find(({ id }) => pattern?.members.includes(id)) ?? all[0] ?? {};
+    const own = pattern?.members.flatMap((member) => all.filter(({ id }) => id === member)) ?? [];
+    const { example, text = null } = own[0] ?? all[0] ?? {};
     return example ? plainDid(example) : text;
   };
 }
