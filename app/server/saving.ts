@@ -5,19 +5,18 @@ import type { SaveAnswer } from "~/domain/saving";
 
 const ASKS_WHO = /^\/(?:sign-in|name)\?next=/;
 
+/** A form's field that holds JSON. */
+export const jsonField = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue("It is not JSON.");
+    return z.NEVER;
+  }
+});
+
 /** The `seen` field of a `SaveForm` that edits something. */
-export const seenSchema = z
-  .string()
-  .transform((text, context): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      context.addIssue("It is not JSON");
-      return z.NEVER;
-    }
-  })
-  .pipe(z.record(z.string(), z.string()))
-  .optional();
+export const seenSchema = jsonField.pipe(z.record(z.string(), z.string())).optional();
 
 /** The same routes without their pages, so that every action answers in JSON and the form stays on screen. */
 export function withoutPages(build: ServerBuild): ServerBuild {

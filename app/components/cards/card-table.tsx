@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Form, useSearchParams, useSubmit } from "react-router";
+import { Form, useSearchParams } from "react-router";
 import { plural } from "~/domain/format";
 import type { CardList } from "~/services/cards/cards";
 import { DataTable } from "../ui/data-table";
@@ -16,7 +16,6 @@ export function CardTable({
   runs: { id: number; name: string }[];
 }): ReactNode {
   const [query] = useSearchParams();
-  const submit = useSubmit();
   const finder = (
     <Form className="flex flex-wrap gap-2 text-ink" preventScrollReset>
       <Select
@@ -24,7 +23,7 @@ export function CardTable({
         aria-label="Run"
         className="max-w-56"
         value={query.get("run") ?? ""}
-        onChange={({ target }) => void submit(target.form)}
+        onChange={({ target }) => target.form?.requestSubmit()}
         none="All runs"
         options={runs}
       />

@@ -201,14 +201,16 @@ export function Sentence({
   return phrase.map((part, at) =>
     "steps" in part ? (
       <span key={at} className="text-muted">
-        {part.steps.length > 1 ? " (steps" : " (step"}
-        {part.steps.map((step, nth) => (
+        {part.steps.map((step, nth, all) => (
           <Fragment key={step}>
-            {nth > 0 ? ", " : "\u00a0"}
-            <StepLink step={step} onFocus={onFocus} />
+            {" "}
+            <span className="whitespace-nowrap">
+              {nth === 0 && (all.length > 1 ? "(steps " : "(step ")}
+              <StepLink step={step} onFocus={onFocus} />
+              {nth < all.length - 1 ? "," : ")"}
+            </span>
           </Fragment>
         ))}
-        )
       </span>
     ) : (
       <Words key={at} {...part} />

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense, useDeferredValue } from "react";
 import type { RowAddress } from "~/services/evidence/evidence-rows";
 import type { Comparison } from "~/services/evidence/row-detail";
 import { Notice } from "../ui/notice";
+import { OrElse } from "../ui/or-else";
 import type { EvidenceProps } from "./evidence-props";
 import { useFetched } from "./use-fetched";
 
@@ -19,7 +20,13 @@ interface DiffProps {
 /** Drawn after the rest of the screen, so that the next trial never waits for it. */
 export function Diff(props: DiffProps): ReactNode {
   const isDue = useDeferredValue(true, false);
-  return <Suspense fallback={LOADING}>{isDue && <DrawnDiff {...props} />}</Suspense>;
+  return (
+    <OrElse
+      fallback={<pre className="px-3.5 py-1.5 text-xs wrap-anywhere whitespace-pre-wrap">{props.patch}</pre>}
+    >
+      <Suspense fallback={LOADING}>{isDue && <DrawnDiff {...props} />}</Suspense>
+    </OrElse>
+  );
 }
 
 interface ComparisonsProps extends Pick<EvidenceProps, "trialId" | "evidence"> {

@@ -9,12 +9,17 @@ import { ImportOutcome, mappingPath } from "./import-outcome";
 import { chosenFiles, droppedFiles, type PickedFile } from "./picked-files";
 import { type ImportState, newUploadId, useImport } from "./use-import";
 
-/** Takes files and folders dropped anywhere on the page, and shows how their import went. Only owners see it. */
-export function DropZone({ run }: { run?: string }): ReactNode {
-  return useVisitor().may("owner") && <OwnersDropZone run={run} />;
+interface DropZoneProps {
+  run?: string;
+  onImported?: () => void;
 }
 
-function OwnersDropZone({ run }: { run?: string }): ReactNode {
+/** Takes files and folders dropped anywhere on the page, and shows how their import went. Only owners see it. */
+export function DropZone(props: DropZoneProps): ReactNode {
+  return useVisitor().may("owner") && <OwnersDropZone {...props} />;
+}
+
+function OwnersDropZone({ run, onImported }: DropZoneProps): ReactNode {
   const { state, busy, start } = useImport();
   const navigate = useNavigate();
   const path = useProjectPath();
@@ -33,6 +38,7 @@ function OwnersDropZone({ run }: { run?: string }): ReactNode {
     setEarlier([]);
     for (let turn = 0; queue.current[0]; turn++) {
       const ended = await start({ upload: newUploadId(), run }, queue.current[0]);
+      if (ended.phase === "done" && ended.result.runs.length > 0) onImported?.();
       void queue.current.shift();
       setWaiting(Math.max(0, queue.current.length - 1));
       if (queue.current.length > 0) setEarlier((all) => [ended, ...all]);

@@ -1,15 +1,15 @@
-import { type ReactNode, useId } from "react";
-import { Form } from "react-router";
+import type { ReactNode } from "react";
 import { MAPPED_FIELD_NAMES, MAPPED_FIELDS } from "~/domain/mapped-fields";
 import type { StoredMapping } from "~/services/import/mappings";
 import { useProjectPath } from "../layout/project-path";
+import { SaveFailure, useSave } from "../saving/use-save";
 import { DataTable } from "../ui/data-table";
 import { Day } from "../ui/day";
 import { FoldedPanel } from "../ui/details";
 
 export function SavedMappings({ mappings }: { mappings: StoredMapping[] }): ReactNode {
   const path = useProjectPath();
-  const formId = useId();
+  const { save, failure } = useSave();
   return (
     <FoldedPanel title="Saved mappings" hint="a file with the same fields is imported without asking" flush>
       <DataTable head={["Made for", "Fields", "Saved"]} actions="Actions">
@@ -30,14 +30,14 @@ export function SavedMappings({ mappings }: { mappings: StoredMapping[] }): Reac
               <a className="link" href={path(`/data/mappings/${id}`)}>
                 Download
               </a>
-              <button type="submit" form={formId} name="forget" value={id} className="link ml-4">
+              <button type="button" className="link ml-4" onClick={() => void save({ forget: id })}>
                 Forget
               </button>
             </td>
           </tr>
         ))}
       </DataTable>
-      <Form id={formId} method="post" />
+      <SaveFailure failure={failure} />
     </FoldedPanel>
   );
 }

@@ -75,7 +75,7 @@ export function ModeField({
   }
 
   return (
-    <div className="relative w-64 max-w-full">
+    <div className="relative w-64 max-w-full max-sm:flex-1 max-sm:basis-40">
       <input
         ref={ref}
         role="combobox"

@@ -82,21 +82,26 @@ export function ModePicker({
         }}
         onEmptyKey={onEmptyKey}
       />
-      {[...new Set([...suggested, ...numbered, ...draft.modes])].map((name) => (
-        <ModeToggle
-          key={name}
-          name={name}
-          number={numbered.indexOf(name) + 1}
-          chosen={draft.modes.includes(name)}
-          suggested={suggested.includes(name)}
-          onToggle={() => toggle(name)}
-        />
-      ))}
+      <div className="contents max-md:order-last max-md:flex max-md:max-h-17 max-md:w-full max-md:flex-wrap max-md:gap-1.5 max-md:overflow-y-auto empty:hidden!">
+        {[...new Set([...suggested, ...numbered, ...draft.modes])].map((name) => (
+          <ModeToggle
+            key={name}
+            name={name}
+            number={numbered.indexOf(name) + 1}
+            chosen={draft.modes.includes(name)}
+            suggested={suggested.includes(name)}
+            onToggle={() => toggle(name)}
+          />
+        ))}
+      </div>
       <span className="ml-auto flex items-center gap-2 text-xs text-muted">
         {draft.step !== null && <span className="text-ink">First failing step: {draft.step}</span>}
         {(pinning || draft.step !== null) && (
           <button type="button" className="chip min-h-6 hover:text-ink" onClick={pin}>
-            {pinning ? `Pin step ${currentStep}` : "Unpin"} <kbd aria-hidden>s</kbd>
+            {pinning ? `Pin step ${currentStep}` : "Unpin"}{" "}
+            <kbd aria-hidden className="max-sm:hidden">
+              s
+            </kbd>
           </button>
         )}
       </span>
@@ -129,7 +134,11 @@ function ModeToggle({
       )}
       onClick={onToggle}
     >
-      {number > 0 && <kbd aria-hidden>{number}</kbd>}
+      {number > 0 && (
+        <kbd aria-hidden className="max-sm:hidden">
+          {number}
+        </kbd>
+      )}
       {suggested && !chosen && <span className="text-accent">Suggested:</span>}
       <bdi className="truncate">{name}</bdi>
       {chosen && <span aria-hidden>✓</span>}

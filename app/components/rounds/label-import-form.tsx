@@ -1,16 +1,20 @@
 import { type ReactNode, useRef, useState } from "react";
-import { flushSync } from "react-dom";
-import { useFetcher, useSearchParams } from "react-router";
+import { useFormAction, useSearchParams } from "react-router";
 import { count, plural } from "~/domain/format";
 import type { LabelMapping } from "~/domain/label-mapping";
+import { messageOf } from "~/domain/refusal";
 import type { LabelImport, PastImport } from "~/services/import/import-labels";
 import { ConfirmButton } from "../accounts/confirm-button";
+import { useAuthor } from "../saving/kept";
+import { SaveForm } from "../saving/save-form";
+import { send } from "../saving/send";
+import { useDraft } from "../saving/use-draft";
 import { NoTrials } from "../ui/answer";
 import { DataTable } from "../ui/data-table";
 import { Day } from "../ui/day";
-import { Field } from "../ui/field";
+import { Field, SubmitButton } from "../ui/field";
 import { FileInput } from "../ui/file-input";
-import { ActionError, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { Panel } from "../ui/panel";
 import { Choice, Choices } from "./choice";
@@ -40,25 +44,60 @@ export function LabelImportForm({ runs, imports }: LabelImportFormProps): ReactN
   );
 }
 
+type Sheet = LabelImport & { stored: boolean };
+
+/** How the file of this name is to be read. */
+interface Reading {
+  file: string;
+  reviewer: string;
+  mapping: LabelMapping;
+}
+
 /** Every choice sends the file for a preview, which is the import without its last step. */
 function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
   const [query] = useSearchParams();
-  const fetcher = useFetcher<(LabelImport & { stored: boolean }) | { error: string }>();
-  const [chosen, setChosen] = useState({ file: "", reviewer: "", mapping: {} as LabelMapping });
-  const previewButton = useRef<HTMLButtonElement>(null);
+  const [action, author] = [useFormAction(), useAuthor()];
+  const [draft, setDraft] = useDraft<Reading>("columns of a label sheet");
+  /** What the last import used. It is no draft any more, and a mended file needs it again. */
+  const [used, setUsed] = useState<Reading>({ file: "", reviewer: "", mapping: {} });
+  const [{ sheet, fault, reading }, setShown] = useState<{
+    sheet?: Sheet;
+    fault?: string;
+    reading?: boolean;
+  }>({});
+  const runField = useRef<HTMLSelectElement>(null);
+  const previews = useRef(0);
+  const chosen = draft ?? used;
   const { mapping, reviewer } = chosen;
-  const sheet = fetcher.data && "summary" in fetcher.data ? fetcher.data : undefined;
-  const intent = fetcher.formData?.get("intent");
 
-  function preview(change: Partial<typeof chosen> = {}): void {
-    flushSync(() => setChosen({ ...chosen, ...change }));
-    if (change.file ?? chosen.file) previewButton.current?.click();
+  function preview(change: Partial<Reading> = {}): void {
+    const next = { ...chosen, ...change };
+    setDraft(next);
+    const fields = new FormData(runField.current?.form ?? undefined);
+    if (!(fields.get("file") as File).name) return;
+    fields.set("intent", "preview");
+    fields.set("reviewer", next.reviewer);
+    fields.set("mapping", JSON.stringify(next.mapping));
+    const turn = ++previews.current;
+    setShown({ sheet, reading: true });
+    send<Sheet>(action, fields, author).then(
+      ({ result }) => turn === previews.current && setShown({ sheet: result }),
+      (error: unknown) => turn === previews.current && setShown({ fault: messageOf(error) }),
+    );
+  }
+
+  function showImported(result: Sheet): void {
+    previews.current++;
+    setShown({ sheet: result });
+    setUsed(chosen);
+    if (result.stored) setDraft(undefined);
   }
 
   return (
-    <fetcher.Form
-      method="post"
-      encType="multipart/form-data"
+    <SaveForm
+      draft={`label sheet ${query}`}
+      staysFilled
+      onSaved={showImported}
       className="grid items-start gap-4 lg:grid-cols-2"
     >
       <input type="hidden" name="mapping" value={JSON.stringify(mapping)} />
@@ -80,6 +119,7 @@ function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
           <Field label="Run that was labelled">
             <select
               className="input"
+              ref={runField}
               name="run"
               defaultValue={query.get("run") ?? undefined}
               onChange={() => preview()}
@@ -128,20 +168,13 @@ function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
           label="The labels are blind."
           hint="Nobody had seen the grader’s verdict or another’s label. Only blind labels enter agreement."
         />
-        <button
-          type="submit"
-          name="intent"
-          value="import"
-          className="button button-primary self-start"
-          disabled={intent === "import"}
-        >
-          {intent === "import" ? "Importing…" : "Import labels"}
-        </button>
-        <button ref={previewButton} type="submit" name="intent" value="preview" hidden aria-label="Preview" />
+        <SubmitButton intent="import" className="self-start" busyText="Importing…">
+          Import labels
+        </SubmitButton>
       </div>
-      <div className="flex min-w-0 flex-col gap-4" aria-busy={fetcher.state !== "idle"}>
-        {intent === "preview" && !sheet && <Notice>Reading the file…</Notice>}
-        <ActionError result={fetcher.data} />
+      <div className="flex min-w-0 flex-col gap-4" aria-busy={reading}>
+        {reading && !sheet && <Notice>Reading the file…</Notice>}
+        {fault && <Notice tone="error">{fault}</Notice>}
         {sheet && (
           <>
             <SheetOutcome
@@ -162,7 +195,7 @@ function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
       {sheet && (!sheet.stored || sheet.problems.length > 0) && (
         <Panel title="Which column is which" className="min-w-0 lg:col-span-2">
           {/* Each choice builds on the last preview, so the next must wait for it. */}
-          <fieldset disabled={fetcher.state === "submitting"} className="flex min-w-0 flex-col gap-3">
+          <fieldset disabled={reading} className="flex min-w-0 flex-col gap-3">
             <LabelMappingFields
               view={sheet}
               mapping={mapping}
@@ -172,7 +205,7 @@ function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
           </fieldset>
         </Panel>
       )}
-    </fetcher.Form>
+    </SaveForm>
   );
 }
 

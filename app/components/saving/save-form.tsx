@@ -29,6 +29,8 @@ interface SaveFormProps<Result>
   /** Turns the fields into the JSON that the action takes. Undefined posts nothing. */
   toBody?: (fields: FormData) => object | undefined;
   onSaved?: (result: Result) => void;
+  /** The fields stay filled after a save, to be sent again. */
+  staysFilled?: boolean;
   children: ReactNode | ((saving: Saving<Result>) => ReactNode);
 }
 
@@ -40,6 +42,7 @@ export function SaveForm<Result = unknown>({
   describe = {},
   toBody,
   onSaved,
+  staysFilled,
   children,
   ...attributes
 }: SaveFormProps<Result>): ReactNode {
@@ -120,7 +123,7 @@ export function SaveForm<Result = unknown>({
       change(latest.current && latest.current !== sent ? { typed: latest.current.typed } : undefined);
     });
     if (!saved) return;
-    if (!latest.current && name !== false) element.reset();
+    if (!latest.current && name !== false && !staysFilled) element.reset();
     onSaved?.(result as Result);
   }
 

@@ -1,11 +1,12 @@
 import { clsx } from "clsx";
-import { Component, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { plural } from "~/domain/format";
 import type { Fold } from "~/domain/transcript/folds";
 import type { Highlight } from "~/domain/transcript/rich-text";
 import type { Outcome } from "~/services/transcript/call-line";
 import type { ShownStep } from "~/services/transcript/shown-steps";
 import { LineCounts } from "../evidence/marks";
+import { OrElse } from "../ui/or-else";
 import { RichText } from "./rich-text";
 import { RawJson, StepBody } from "./step-body";
 import type { Steps } from "./use-steps";
@@ -192,17 +193,4 @@ function CameOfIt({ kind, text }: Outcome): ReactNode {
       {kind === "lines" ? <LineCounts text={text} /> : text}
     </span>
   );
-}
-
-/** One odd step falls back to its JSON, and the rest of the transcript stays as it is. */
-class OrElse extends Component<{ fallback: ReactNode; children: ReactNode }, { failed: boolean }> {
-  override state = { failed: false };
-
-  static getDerivedStateFromError(): { failed: boolean } {
-    return { failed: true };
-  }
-
-  override render(): ReactNode {
-    return this.state.failed ? this.props.fallback : this.props.children;
-  }
 }

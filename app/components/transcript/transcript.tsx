@@ -312,7 +312,7 @@ export function Transcript({
       {selectsAgentWords && own.toggle && (
         <button
           type="button"
-          className="button absolute bottom-3 left-3 z-10 min-h-7 rounded-full text-xs shadow-md"
+          className="button absolute top-12 right-5 z-10 min-h-7 rounded-full text-xs shadow-md"
           onMouseDown={(event) => event.preventDefault()}
           onClick={beginMark}
         >

@@ -1,4 +1,6 @@
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Notice } from "./notice";
+import { OrElse } from "./or-else";
 
 export interface DialogProps {
   title: string;
@@ -15,10 +17,29 @@ const OpenDialog = lazy(() => import("./open-dialog"));
 export function Dialog(props: DialogProps): ReactNode {
   return (
     props.open && (
-      <Suspense>
-        <OpenDialog {...props} />
-      </Suspense>
+      <OrElse fallback={<NotOpened {...props} />}>
+        <Suspense>
+          <OpenDialog {...props} />
+        </Suspense>
+      </OrElse>
     )
+  );
+}
+
+function NotOpened({ title, onClose }: DialogProps): ReactNode {
+  return (
+    <div className="fixed inset-x-3 top-12 z-50 mx-auto max-w-xl text-left font-normal text-ink shadow-lg">
+      <Notice
+        tone="error"
+        action={
+          <button type="button" className="button" onClick={onClose}>
+            Close
+          </button>
+        }
+      >
+        “{title}” could not be opened. Reload the page once the server can be reached.
+      </Notice>
+    </div>
   );
 }
 

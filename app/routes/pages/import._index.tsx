@@ -1,9 +1,10 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useLoaderData } from "react-router";
 import { z } from "zod";
 import { DropZone } from "~/components/import/drop-zone";
 import { FormatGuide } from "~/components/import/format-guide";
 import { SavedMappings } from "~/components/import/saved-mappings";
+import { useDraft } from "~/components/saving/use-draft";
 import { Field } from "~/components/ui/field";
 import { Page } from "~/components/ui/page";
 import { projectAction, projectLoader } from "~/server/handlers";
@@ -26,7 +27,7 @@ export const action = projectAction(
 
 export default function Import(): ReactNode {
   const { mappings } = useLoaderData<typeof loader>();
-  const [run, setRun] = useState("");
+  const [run = "", setRun] = useDraft<string>("name of the run to import");
   return (
     <Page
       title="Import"
@@ -34,10 +35,14 @@ export default function Import(): ReactNode {
     >
       <div className="max-w-sm">
         <Field label="Run name (optional)" hint="By default, each file or folder is a run of its own name.">
-          <input className="input" value={run} onChange={(event) => setRun(event.target.value)} />
+          <input
+            className="input"
+            value={run}
+            onChange={(event) => setRun(event.target.value || undefined)}
+          />
         </Field>
       </div>
-      <DropZone run={run} />
+      <DropZone run={run} onImported={() => setRun(undefined)} />
       <FormatGuide />
       {mappings.length > 0 && <SavedMappings mappings={mappings} />}
     </Page>

@@ -5,6 +5,7 @@ import { LabelImportForm } from "~/components/rounds/label-import-form";
 import { labelMappingSchema } from "~/domain/label-mapping";
 import { projectAction, projectLoader } from "~/server/handlers";
 import { runJob } from "~/server/run-job";
+import { jsonField } from "~/server/saving";
 import { pastImports, SAMPLED } from "~/services/import/import-labels";
 import { listRuns } from "~/services/trials/runs";
 
@@ -21,17 +22,7 @@ const upload = z.object({
   intent: z.enum(["preview", "import"]),
   file: z.file("Choose a file of labels."),
   run: z.union([z.literal(""), z.coerce.number()]),
-  mapping: z
-    .string()
-    .transform((text, context): unknown => {
-      try {
-        return JSON.parse(text);
-      } catch {
-        context.addIssue("The mapping is not JSON.");
-        return z.NEVER;
-      }
-    })
-    .pipe(labelMappingSchema),
+  mapping: jsonField.pipe(labelMappingSchema),
   blind: z.coerce.boolean().default(false),
   sampled: z.enum([...SAMPLED, ""]).default(""),
   reviewer: z.string().trim().default(""),
