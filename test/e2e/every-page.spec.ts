@@ -1,11 +1,7 @@
 import { readdirSync } from "node:fs";
 import { refundTrials, writeJsonl } from "../support/refund-trials";
 import { expect, expectAccessible, test, visit } from "./app";
-
-const PROJECT = "/p/sample";
-
-/** `/runs/12/grid` and `/runs/40/grid` are one kind of page. */
-const kindOf = (address) => address.split(/[?#]/)[0].replace(/\/\d+/g, "/ID").replace(/\/$/, "");
+import { eachKindOfPage, PROJECT } from "./sample-pages";
 
 /** The kinds that the route files serve, so that a new page cannot be left out. */
 const routedKinds = readdirSync("app/routes/pages").map((file) =>
@@ -50,21 +46,7 @@ test("links lead to every kind of page, and each is plain, accessible and fits a
   // At any hour, one of these two zones is on another date than UTC, and a page that ignored that would fail to hydrate.
   const timezoneId = new Date().getUTCHours() < 11 ? "Pacific/Pago_Pago" : "Pacific/Kiritimati";
   const page = await app.open("Reviewer A", "", "default", { timezoneId });
-  await page.getByRole("button", { name: "Open the sample project" }).click();
-  await page.waitForURL(`**${PROJECT}`);
-
-  // A Map's iterator also visits what is added while it runs.
-  const pages = new Map([[PROJECT, PROJECT]]);
-  for (const address of pages.values()) {
-    await test.step(address, async () => {
-      await visit(page, address);
-      await expectCalm(page, address);
-      const links = await page
-        .locator(`a[href^="${PROJECT}/"]:not([href*="/data/"])`)
-        .evaluateAll((anchors) => anchors.map((anchor) => anchor.getAttribute("href")));
-      for (const link of links) if (!pages.has(kindOf(link))) pages.set(kindOf(link), link);
-    });
-  }
+  const pages = await eachKindOfPage(page, (address) => expectCalm(page, address));
   expect(routedKinds.filter((kind) => !pages.has(kind) && !NOT_LINKED.includes(kind))).toEqual([]);
 });
 

@@ -1,38 +1,8 @@
-import { join } from "node:path";
-import { openSqlite } from "~/platform/sqlite";
 import { startServer } from "../support/cli";
-import { refundTrials, writeJsonl } from "../support/refund-trials";
 import { decide, expect, expectAccessible, test, visit } from "./app";
-
-function query(app, sql) {
-  const database = openSqlite(join(app.dataDir, "readback.db"), { readonly: true });
-  const rows = database.prepare(sql).raw().all();
-  database.close();
-  return rows;
-}
+import { query, startRound } from "./review-round";
 
 const stored = (app) => query(app, "SELECT verdict, note FROM labels ORDER BY id");
-
-async function startRound(app) {
-  app.cli("import", writeJsonl(app.dataDir, "week.jsonl", refundTrials(3)));
-  app.cli(
-    "round",
-    "new",
-    "Week 1",
-    "--run",
-    "week",
-    "--sample",
-    "random",
-    "--size",
-    "3",
-    "--reviewers",
-    "Reviewer A",
-  );
-  const [[roundId]] = query(app, "SELECT id FROM rounds");
-  const page = await app.open("Reviewer A", `/review?round=${roundId}`);
-  await expect(page.getByText("1 of 3")).toBeVisible();
-  return page;
-}
 
 test("one key labels and advances; a failure is saved at once and takes a note", async ({ app }) => {
   const page = await startRound(app);

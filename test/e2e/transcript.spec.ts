@@ -107,6 +107,19 @@ test("a note on selected words survives a failed save and a reload, and its link
   await expect(transcript.getByRole("note")).toHaveCount(0);
 });
 
+test("a link to a step that is taller than the pane shows its note", async ({ app }) => {
+  const { page, id } = await openFirst(app, [
+    { messages: [user("Hello."), agent("A line.\n\n".repeat(120)), user("Well?"), agent("Done.")] },
+  ]);
+  await visit(page, `/p/default/review/${id}?step=1`);
+  await page.keyboard.press("n");
+  await page.keyboard.type("It repeats itself");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Remove note" }).waitFor();
+  const colleague = await app.open("Reviewer B", `/review/${id}?step=1`);
+  await expect(colleague.getByRole("note")).toBeInViewport();
+});
+
 test("a trial of 2,000 messages draws only a few, and find and scrolling reach the rest", async ({ app }) => {
   const messages = Array.from({ length: 2000 }, (_, at) =>
     (at % 2 ? agent : user)(`Message number ${at}.${"\n\nMore.".repeat(at % 4)}`),

@@ -163,6 +163,7 @@ function Corrections({
           verb="Merge"
           description="For one person under two names. Their labels, notes and trials become the other’s, and this name goes. It cannot be undone."
           fields={{ intent: "merge", name }}
+          draft={`merge person ${id}`}
         >
           <SelectField
             label="Into"

@@ -15,7 +15,7 @@ import { ShownOnce } from "./shown-once";
 export function PeopleSettings({ members, stalled }: { members: Member[]; stalled: string[] }): ReactNode {
   const { mode, may } = useVisitor();
   const [{ done, invitation }, setNews] = useState<PeopleNews>({});
-  const adding = { className: "button button-primary", draft: "new person", onSaved: setNews };
+  const adding = { className: "button button-primary", onSaved: setNews };
   return (
     <>
       {mode === "local" ? (
@@ -26,7 +26,13 @@ export function PeopleSettings({ members, stalled }: { members: Member[]; stalle
               : "Nobody has reviewed in this project yet."
           }
           next={
-            <FormButton {...adding} label="Add a reviewer" verb="Add" fields={{ intent: "add" }}>
+            <FormButton
+              {...adding}
+              draft="new person"
+              label="Add a reviewer"
+              verb="Add"
+              fields={{ intent: "add" }}
+            >
               <NameField label="Name" />
             </FormButton>
           }
@@ -42,6 +48,7 @@ export function PeopleSettings({ members, stalled }: { members: Member[]; stalle
             may("owner") && (
               <FormButton
                 {...adding}
+                draft="invitation"
                 label="Invite somebody"
                 verb="Make a link"
                 description="You get a link to send them. No mail is sent."

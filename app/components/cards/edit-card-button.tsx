@@ -18,7 +18,7 @@ export function EditCardButton({ task, className, children, ...editor }: EditCar
   if (!useVisitor().may("reviewer")) return null;
   return (
     <>
-      <button type="button" className={className} onClick={() => setEditing(true)}>
+      <button type="button" aria-haspopup="dialog" className={className} onClick={() => setEditing(true)}>
         {children}
       </button>
       <Dialog

@@ -29,6 +29,7 @@ export function IgnoreButton({ rule, ignored, trialId, evidence }: IgnoreButtonP
     <>
       <button
         type="button"
+        aria-haspopup="dialog"
         className={clsx(
           BUTTON,
           "rounded bg-sunken px-1 opacity-0 group-hover:opacity-100 focus:opacity-100 pointer-coarse:opacity-100 pointer-fine:-ml-10",

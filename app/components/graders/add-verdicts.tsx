@@ -55,7 +55,7 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
         </SubmitButton>
       </SaveForm>
       <SaveForm
-        draft={false}
+        draft={`built-in grader ${runId}`}
         onSaved={show}
         className="grid items-center gap-3 border-t pt-3 sm:grid-cols-[1fr_auto]"
       >

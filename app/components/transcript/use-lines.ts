@@ -10,17 +10,18 @@ export interface Lines {
   toggle: (fold: Fold) => void;
 }
 
-/** The conversation's lines. A fold opens when the focus moves into it, and starts open if it holds a note. */
+/** The conversation's lines. A fold opens when the focus moves into it, or it comes to hold a note. */
 export function useLines(marks: string, focus: Focus, notedSteps: number[]): Lines {
   const folds = useMemo(() => foldsOf(marks), [marks]);
   const foldsAt = (steps: number[]): number[] =>
     folds.filter((fold) => steps.some((step) => holds(fold, step))).map(({ from }) => from);
   const [opened, setOpened] = useState(() => new Set(foldsAt([focus.step ?? -1, ...notedSteps])));
-  const [followed, setFollowed] = useState(focus);
-  if (followed !== focus) {
-    setFollowed(focus);
-    const [entered] = foldsAt([focus.step ?? -1]);
-    if (entered !== undefined && !opened.has(entered)) setOpened(new Set(opened).add(entered));
+  // Other people's notes can arrive after the trial is on screen.
+  const [followed, setFollowed] = useState({ focus, notes: notedSteps.length });
+  if (followed.focus !== focus || followed.notes !== notedSteps.length) {
+    setFollowed({ focus, notes: notedSteps.length });
+    const entered = foldsAt(followed.focus === focus ? notedSteps : [focus.step ?? -1]);
+    if (entered.some((from) => !opened.has(from))) setOpened(new Set([...opened, ...entered]));
   }
   const all = useMemo(
     () => linesOf(marks.length, folds, ({ from }) => opened.has(from)),
