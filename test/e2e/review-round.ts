@@ -23,7 +23,7 @@ export async function startRound(app, reviewers = "Reviewer A", trials = refundT
   );
   const [[roundId]] = query(app, "SELECT id FROM rounds");
   const page = await app.open("Reviewer A", `/review?round=${roundId}`);
-  await expect(page.getByText(`1 of ${trials.length}`)).toBeVisible();
+  await expect(page.getByText(`1 of ${trials.length}`, { exact: true })).toBeVisible();
   return page;
 }
 

@@ -280,6 +280,7 @@ test("a rule that somebody set meanwhile is named before it is replaced, and a b
     await app.open("Reviewer A", "/settings/evidence"),
     await app.open("Reviewer B", "/settings/evidence"),
   ];
+  for (const page of [first, second]) await page.locator("summary", { hasText: "Keys" }).click();
   const addKey = async (page, fields) => {
     await page.getByLabel("Table").fill("refunds");
     await page.getByLabel("Key fields").fill(fields);
