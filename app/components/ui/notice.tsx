@@ -28,10 +28,3 @@ export function Notice({ tone = "info", action, children }: NoticeProps): ReactN
     </div>
   );
 }
-
-/** Shows the refusal in an action's result, if there is one. */
-export function ActionError({ result }: { result: unknown }): ReactNode {
-  const refused =
-    typeof result === "object" && result !== null && "error" in result && typeof result.error === "string";
-  return refused && <Notice tone="error">{String(result.error)}</Notice>;
-}
