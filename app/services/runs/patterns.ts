@@ -1,5 +1,5 @@
 // A run's patterns and their counts over all its trials, from the stored facts. It is not blind.
-import { and, count, eq, inArray, isNotNull, min, type SQL } from "drizzle-orm";
+import { and, count, eq, exists, gt, inArray, isNotNull, min, type SQL } from "drizzle-orm";
 import { memoize } from "es-toolkit";
 import { groupBy } from "~/domain/group-by";
 import { type Combination, groupPatterns, type Row } from "~/domain/patterns/grouping";
@@ -184,16 +184,24 @@ export async function requirePattern(store: Store, run: Run, id: string): Promis
 /** The condition on `trials` for those of a run that are in a pattern. */
 export async function inPattern(db: Db, runId: number, { id, members }: Pattern): Promise<SQL | undefined> {
   const inRun = eq(trialFacts.runId, runId);
-  const stored = await db.selectDistinct({ patterns: trialFacts.patterns }).from(trialFacts).where(inRun);
-  const wanted = new Set(members);
+  if (id === NO_FINDING.id) {
+    const isBare = and(eq(trialFacts.trialId, trials.id), eq(trialFacts.patterns, ""));
+    return and(
+      eq(trials.runId, runId),
+      eq(trials.verdict, "fail"),
+      exists(db.select().from(trialFacts).where(isBare)),
+    );
+  }
+  const stored = await db
+    .selectDistinct({ patterns: trialFacts.patterns })
+    .from(trialFacts)
+    .where(and(inRun, gt(trialFacts.patterns, "")));
   const matching = stored.flatMap(({ patterns }) =>
-    (id === NO_FINDING.id ? patterns === "" : idsIn(patterns).some((member) => wanted.has(member)))
-      ? (patterns ?? [])
-      : [],
+    idsIn(patterns).some((member) => members.includes(member)) ? (patterns ?? []) : [],
   );
   const having = db
     .select({ id: trialFacts.trialId })
     .from(trialFacts)
     .where(and(inRun, among(trialFacts.patterns, matching)));
-  return and(inArray(trials.id, having), id === NO_FINDING.id ? eq(trials.verdict, "fail") : undefined);
+  return inArray(trials.id, having);
 }
