@@ -17,7 +17,7 @@ import { among, countWhere } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import type { Scope } from "../scope";
 import { type Excerpt, excerptsOf } from "../search/excerpt";
-import { type TrialSearch, withPhrases, withWords } from "../search/find-trials";
+import { matchesAfter, type TrialSearch, withPhrases, withWords } from "../search/find-trials";
 import { loadTrials, purgedAmong } from "../trials/load-trials";
 import type { Run } from "../trials/runs";
 import { type TrialRow, trialRows } from "../trials/trial-row";
@@ -271,12 +271,7 @@ export async function trialsAfter(scope: Scope, query: TrialQuery, walk: TrialWa
   let ids: number[];
   let total: number | undefined;
   if (search && !withTotal && !query.sort) {
-    const candidates = await withWords(scope.store, search, {
-      where: and(selection.where, gt(trials.id, cursor)),
-      descending: false,
-      limit: search.search.quoted.length > 0 ? Infinity : limit + 1,
-    });
-    ids = await withPhrases(scope, search, candidates, limit + 1);
+    ids = await matchesAfter(scope, search, { where: selection.where, after: cursor, limit: limit + 1 });
   } else {
     const whole = await wholeCondition(scope, selection);
     const order = query.sort ? [desc(sortedBy(query.sort)), asc(trials.id)] : [asc(trials.id)];

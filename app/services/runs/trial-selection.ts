@@ -29,7 +29,7 @@ import { among } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import { deriveFacts, runsLackingFacts, toolsCalled } from "../evidence/facts";
 import type { Scope } from "../scope";
-import { type TrialSearch, withPhrases, withWords } from "../search/find-trials";
+import { matchesAfter, type TrialSearch } from "../search/find-trials";
 import { indexTrials, searchIsBehind } from "../search/indexing";
 import { notesFound } from "../search/notes";
 import { Search } from "../search/query";
@@ -94,7 +94,7 @@ export async function selectionOf(scope: Scope, filter: TrialQuery, sight: Sight
             search,
             inSystemPrompts: filter.system ?? false,
             exact,
-            notes: search.words.length > 0 ? await notesFound(scope, search, runIds) : new Map(),
+            notes: search.words.length > 0 ? await notesFound(scope, search) : new Map(),
           },
   };
 }
@@ -102,8 +102,7 @@ export async function selectionOf(scope: Scope, filter: TrialQuery, sight: Sight
 /** The whole selection as one condition on `trials`. It finds every match of a search, so first see to `isPartial`. */
 export async function wholeCondition(scope: Scope, { where, search }: Selection): Promise<SQL | undefined> {
   if (!search) return where;
-  const ids = await withWords(scope.store, search, { where, descending: false, limit: Infinity });
-  return among(trials.id, await withPhrases(scope, search, ids, Infinity));
+  return among(trials.id, await matchesAfter(scope, search, { where, after: 0, limit: Infinity }));
 }
 
 /** What `sort` orders by, from the highest. An unknown amount comes last. */

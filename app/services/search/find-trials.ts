@@ -1,5 +1,5 @@
 // The trials that hold every word of a search, each word in their steps or in a note.
-import { and, type SQL } from "drizzle-orm";
+import { and, gt, type SQL } from "drizzle-orm";
 import { idsOf } from "~/domain/ids";
 import type { Trial } from "~/domain/trial";
 import { trials } from "~db/schema/trials";
@@ -65,6 +65,25 @@ async function thoseWhere(db: Db, ids: number[], where: SQL | undefined): Promis
       .from(trials)
       .where(and(among(trials.id, ids), where)),
   );
+}
+
+/** The first `limit` trials after this one that have the words and the phrases. */
+export async function matchesAfter(
+  scope: Scope,
+  wanted: TrialSearch,
+  { where, after, limit }: { where: SQL | undefined; after: number; limit: number },
+): Promise<number[]> {
+  const next = { where: and(where, gt(trials.id, after)), descending: false, limit };
+  const candidates = await withWords(scope.store, wanted, next);
+  const ids = await withPhrases(scope, wanted, candidates, limit);
+  const last = candidates.at(-1);
+  if (last === undefined || candidates.length < limit || ids.length === limit) return ids;
+  const later = await withWords(scope.store, wanted, {
+    ...next,
+    where: and(where, gt(trials.id, last)),
+    limit: Infinity,
+  });
+  return [...ids, ...(await withPhrases(scope, wanted, later, limit - ids.length))];
 }
 
 const READ_AT_ONCE = 25;

@@ -1,16 +1,19 @@
-// Notes change, and must be found the moment that they are written, so they are read in place and not indexed.
-import { and, type Column, eq, inArray, isNull, like, ne, or, sql, type SQL } from "drizzle-orm";
+// A note must be found the moment that it is written, so notes are not left to the index. Their tables are only ever
+// appended to: a process makes the terms of each note once, and asks the store which of the matching ones still stand.
+import { and, eq, gt, sql, type SQL } from "drizzle-orm";
+import { idsOf } from "~/domain/ids";
+import { yieldToEventLoop } from "~/platform/event-loop";
 import { finals, labels, resolutions, standings } from "~db/schema/labels";
 import { stepNotes, stepNoteWithdrawals } from "~db/schema/step-notes";
-import { trials } from "~db/schema/trials";
-import { inOrder } from "~db/store/queries";
+import { among, idList } from "~db/store/queries";
+import type { Store } from "~db/store/store";
 import type { Scope } from "../scope";
 import { notOwed } from "../visibility/sight";
 import type { Search } from "./query";
-import { folded } from "./terms";
+import { termsOf } from "./terms";
 
-/** With more than these, asking the database to pass over notes costs more than reading them. */
-const MOST_ROOTS = 30;
+const READ_AT_ONCE = 2000;
+const LONGEST_TURN_MS = 10;
 
 /** Those of one trial's notes that hold some word of a search. */
 export interface FoundNotes {
@@ -19,53 +22,83 @@ export interface FoundNotes {
   words: Set<number>;
 }
 
-/** By trial, among the notes that stand. A note is an answer: none is found on a trial that is owed. */
-export async function notesFound(
-  scope: Scope,
-  search: Search,
-  runIds: number[],
-): Promise<Map<number, FoundNotes>> {
-  const { db } = scope.store;
-  const wanted = (note: Column, trial: { id: Column; runId: Column }): SQL | undefined =>
-    and(inArray(trial.runId, runIds), ne(note, ""), mayHold(note, search), notOwed(scope, trial.id));
-  const rows = [
-    await db
-      .select({ id: standings.trialId, note: labels.note })
-      .from(standings)
-      .innerJoin(labels, inOrder(eq(labels.id, standings.labelId)))
-      .where(wanted(labels.note, { id: standings.trialId, runId: standings.runId })),
-    await db
-      .select({ id: finals.trialId, note: resolutions.note })
-      .from(resolutions)
-      .innerJoin(
-        finals,
-        inOrder(eq(finals.trialId, resolutions.trialId), eq(finals.resolutionId, resolutions.id)),
-      )
-      .where(wanted(resolutions.note, { id: finals.trialId, runId: finals.runId })),
-    await db
-      .select({ id: trials.id, note: stepNotes.note })
-      .from(stepNotes)
-      .innerJoin(trials, inOrder(eq(trials.id, stepNotes.trialId)))
-      .leftJoin(stepNoteWithdrawals, eq(stepNoteWithdrawals.noteId, stepNotes.id))
-      .where(and(wanted(stepNotes.note, trials), isNull(stepNoteWithdrawals.noteId))),
-  ];
+interface Note {
+  id: number;
+  trialId: number;
+  text: string;
+  /** Each between two spaces. */
+  terms: string;
+}
+
+interface Kind {
+  table: typeof labels | typeof resolutions | typeof stepNotes;
+  /** As a condition on that table: the note has not been replaced or taken back. */
+  stands: SQL;
+}
+
+const KINDS: Kind[] = [
+  {
+    table: labels,
+    stands: sql`exists (select 1 from ${standings} where ${and(eq(standings.trialId, labels.trialId), eq(standings.labelId, labels.id))})`,
+  },
+  {
+    table: resolutions,
+    stands: sql`exists (select 1 from ${finals} where ${and(eq(finals.trialId, resolutions.trialId), eq(finals.resolutionId, resolutions.id))})`,
+  },
+  {
+    table: stepNotes,
+    stands: sql`not exists (select 1 from ${stepNoteWithdrawals} where ${eq(stepNoteWithdrawals.noteId, stepNotes.id)})`,
+  },
+];
+
+/** By trial, of any run. A note is an answer: none is found on a trial that is owed. */
+export async function notesFound(scope: Scope, search: Search): Promise<Map<number, FoundNotes>> {
+  const { store } = scope;
+  const words = search.words.map((terms) =>
+    terms.map(({ text, prefix }) => (prefix ? ` ${text}` : ` ${text} `)),
+  );
+  const holds = ({ terms }: Note, word: string[]): boolean => word.some((term) => terms.includes(term));
   const found = new Map<number, FoundNotes>();
-  for (const { id, note } of rows.flat()) {
-    const hits = [...search.hitsIn(folded(note))];
-    if (hits.length === 0) continue;
-    const notes = found.get(id) ?? { texts: [], words: new Set() };
-    notes.texts.push(note);
-    for (const { words } of hits) for (const word of words) notes.words.add(word);
-    found.set(id, notes);
+  for (const kind of KINDS) {
+    const matching = (await notesOf(store, kind)).filter((note) => words.some((word) => holds(note, word)));
+    if (matching.length === 0) continue;
+    const { table } = kind;
+    const [standing] = await store.db
+      .select({ ids: idList(table.id) })
+      .from(table)
+      .where(and(among(table.id, idsOf(matching)), kind.stands, notOwed(scope, table.trialId)));
+    const stands = new Set(standing?.ids);
+    for (const note of matching.filter(({ id }) => stands.has(id))) {
+      const notes = found.get(note.trialId) ?? { texts: [], words: new Set() };
+      notes.texts.push(note.text);
+      for (const [place, word] of words.entries()) if (holds(note, word)) notes.words.add(place);
+      found.set(note.trialId, notes);
+    }
   }
   return found;
 }
 
-/** It only saves reading. The databases fold nothing outside ASCII, so a note with such a letter is always read. */
-function mayHold(note: Column, { roots }: Search): SQL | undefined {
-  if (roots.length > MOST_ROOTS) return undefined;
-  return or(
-    sql`octet_length(${note}) > length(${note})`,
-    ...roots.map((root) => like(sql`lower(${note})`, `%${root}%`)),
-  );
+const known = new WeakMap<Store, Map<Kind, { through: number; notes: Note[] }>>();
+
+/** Every note of this kind that was ever written, in any project. It is not blind. */
+async function notesOf(store: Store, kind: Kind): Promise<Note[]> {
+  const ofStore = known.get(store) ?? new Map();
+  const read: { through: number; notes: Note[] } = ofStore.get(kind) ?? { through: 0, notes: [] };
+  known.set(store, ofStore.set(kind, read));
+  const { table } = kind;
+  for (;;) {
+    const rows = await store.db
+      .select({ id: table.id, trialId: table.trialId, text: table.note })
+      .from(table)
+      .where(gt(table.id, read.through))
+      .orderBy(table.id)
+      .limit(READ_AT_ONCE);
+    // Another search may have read these meanwhile.
+    for (const row of rows.filter(({ id }) => id > read.through)) {
+      if (row.text) read.notes.push({ ...row, terms: ` ${[...termsOf(row.text)].join(" ")} ` });
+      read.through = row.id;
+    }
+    if (rows.length < READ_AT_ONCE) return read.notes;
+    await yieldToEventLoop(LONGEST_TURN_MS);
+  }
 }

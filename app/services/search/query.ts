@@ -26,9 +26,8 @@ export class Search {
   readonly words: TermQuery;
   /** What stands between quotes. */
   readonly quoted: string[];
-  /** In lower case, every word that matches starts with one of these, unless it has a letter outside ASCII. */
-  readonly roots: string[];
   private readonly phrases: RegExp[];
+  /** In ASCII text, it passes over the words that cannot match. */
   private readonly startsWithRoot: RegExp;
   private readonly known = new Map<string, number[]>();
 
@@ -43,8 +42,8 @@ export class Search {
       .split(/["“”„]/)
       .filter((part, index, { length }) => index % 2 === 1 && index < length - 1 && wordRun(part) !== " ");
     this.phrases = this.quoted.map(phrasePattern);
-    this.roots = [...new Set(words.flat().map(rootOf))].filter((root) => !NOT_ASCII.test(root));
-    this.startsWithRoot = new RegExp(`(?<![a-z0-9])(?:${this.roots.join("|") || "(?!)"})[a-z0-9]*`, "gi");
+    const roots = [...new Set(words.flat().map(rootOf))].filter((root) => !NOT_ASCII.test(root));
+    this.startsWithRoot = new RegExp(`(?<![a-z0-9])(?:${roots.join("|") || "(?!)"})[a-z0-9]*`, "gi");
   }
 
   *hitsIn(text: string): Generator<Hit> {
