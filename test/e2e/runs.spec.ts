@@ -59,23 +59,38 @@ test("the run page gives the totals and the tasks behind them", async ({ app }) 
   await expect(page.getByRole("region", { name: "Card" })).toContainText("Task refund-9, trial 1");
 });
 
-test("search and filters live in the address, and a selection becomes a round", async ({ app }) => {
+test("search and filters live in the address, and a selection becomes an export or a round", async ({
+  app,
+}) => {
   const page = await app.open("Reviewer A", `/trials?run=${importRun(app, "v1")}`);
   await page.keyboard.press("/");
   await page.keyboard.type("vouchers\n");
   await expect(page.locator("mark")).toHaveText(["voucher", "voucher", "voucher"], { timeout: 30_000 });
   await expect(page.getByRole("table")).toContainText("<b>voucher</b>");
 
+  await page.getByRole("button", { name: "Filters" }).click();
   await page.getByRole("combobox", { name: "Verdict" }).selectOption("fail");
-  await expect(page.getByRole("heading", { name: "2 trials" })).toBeVisible();
+  await expect(page.getByText("2 trials mention “vouchers” and fit these filters.")).toBeVisible();
   await expectAccessible(page);
+
+  await page.setViewportSize({ width: 390, height: 800 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await page.getByRole("button", { name: "Export" }).click();
+  await expect(page.getByRole("radio", { name: /^Every trial 2/ })).toBeChecked();
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Download" }).click();
+  expect(readFileSync(await (await download).path(), "utf8").match(/v1\/[\w/-]+/g)).toEqual([
+    "v1/refund-7/0",
+    "v1/refund-7/1",
+  ]);
+  await page.keyboard.press("Escape");
 
   await page.goBack();
   await expect(page.getByRole("combobox", { name: "Verdict" })).toHaveValue("");
   await page.goForward();
   await page.reload();
   await expect(page.getByRole("searchbox")).toHaveValue("vouchers");
-  await page.getByRole("link", { name: "Make a round of this selection" }).click();
+  await page.getByRole("link", { name: "Make a round of these" }).click();
   await expect(page).toHaveURL(/rounds\/new/);
   await expect(page.getByRole("main")).toContainText(/\b2 (\w+ )?trials/);
 });

@@ -5,6 +5,8 @@ import { textOf } from "./terms";
 
 const [BEFORE, AFTER] = [50, 110];
 const CHARACTERS_READ = 300_000;
+/** A sentence says more to a reader than a piece of JSON does. */
+const RANKS: Record<Step["kind"], number> = { user: 0, agent: 0, reasoning: 1, tool: 1, raw: 1, system: 2 };
 
 /** The words around one match. */
 export interface Excerpt {
@@ -24,9 +26,9 @@ interface Match {
 
 /** Why a trial was found: its best step, and its best note. */
 export function excerptsOf(search: Search, steps: Step[], notes: string[]): Excerpt[] {
-  const promptsLast = [...steps.entries()].sort(([, a], [, b]) => isPrompt(a) - isPrompt(b));
+  const spokenFirst = [...steps.entries()].sort(([, a], [, b]) => RANKS[a.kind] - RANKS[b.kind]);
   function* stepTexts(): Generator<Passage> {
-    for (const [index, step] of promptsLast)
+    for (const [index, step] of spokenFirst)
       yield { step: index, text: textOf(step), lastResort: step.kind === "system" };
   }
   const noteTexts = notes.map((text) => ({ step: null, text }));
@@ -77,5 +79,4 @@ function matchIn(text: string, search: Search, asTyped: RegExp): Match | undefin
   return { score: held.size + 1, start, end: start + whole[0].length };
 }
 
-const isPrompt = ({ kind }: Step): number => Number(kind === "system");
 const tidy = (text: string): string => text.replace(/\s+/g, " ").toWellFormed();

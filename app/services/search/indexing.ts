@@ -65,7 +65,7 @@ export function indexTrials(store: Store): Promise<void> {
       for (const [id, inProject] of groupBy(next, ({ projectId }) => projectId)) {
         const ids = inProject.map(({ trialId }) => trialId);
         for await (const { row, trial } of loadTrials(db, await trialRows({ store, project: { id } }, ids)))
-          entries.push({ trialId: row.id, terms: trialTerms(trial) });
+          entries.push({ trialId: row.id, terms: trial.purged ? [] : trialTerms(trial) });
       }
       entries.sort((a, b) => a.trialId - b.trialId);
       await index.add(entries, markAt(last));

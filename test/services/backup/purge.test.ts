@@ -144,6 +144,10 @@ describe("a purged trial", () => {
     await scope.store.write((tx) => tx.update(factsProgress).set({ stamp: "of an older release" }));
     await catchUp(scope.store);
 
+    await withSearchIndex(scope.store, (index) => index.clear());
+    await catchUp(scope.store);
+    expect(await listTrials(scope, new URLSearchParams("q=marisol+cancel"))).toMatchObject({ total: 0 });
+
     expect(await showTrial(scope, "run", { task: "task-0", trial: 0 })).toMatchObject({
       purged: KEPT,
       evidence: { stance: "done", claimedSuccess: true },
