@@ -1,9 +1,10 @@
-import { type ReactNode, useSyncExternalStore } from "react";
+import type { ReactNode } from "react";
 import { useLocation } from "react-router";
 import { SaveForm } from "../saving/save-form";
 import { SubmitButton } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { SmallPage } from "../ui/page";
+import { useBrowserValue } from "../ui/use-browser-value";
 
 export interface WayIn {
   /** The only address from which the server takes a form. */
@@ -13,8 +14,6 @@ export interface WayIn {
   /** Why the provider sent the visitor back. */
   fault: string | null;
 }
-
-const neverChanges = (): (() => void) => () => {};
 
 /** A page for signing in or joining. Behind a proxy, only the browser knows under which address it was opened. */
 export function Entrance({
@@ -27,8 +26,7 @@ export function Entrance({
   children: ReactNode;
 }): ReactNode {
   const { pathname, search } = useLocation();
-  const opened = useSyncExternalStore(
-    neverChanges,
+  const opened = useBrowserValue(
     () => location.origin,
     () => origin,
   );

@@ -1,12 +1,10 @@
-import { type ReactNode, useSyncExternalStore } from "react";
+import type { ReactNode } from "react";
 import { day } from "~/domain/format";
-
-const neverChanges = (): (() => void) => () => {};
+import { useBrowserValue } from "./use-browser-value";
 
 /** A date in the reader's time zone. The server cannot know that, so the page says UTC's date until it is hydrated. */
 export function Day({ at }: { at: number | string }): ReactNode {
-  const shown = useSyncExternalStore(
-    neverChanges,
+  const shown = useBrowserValue(
     () => day(at),
     () => day(at, "utc"),
   );
