@@ -19,7 +19,9 @@ const VIEWER_ACTIONS = ["/graders/:graderId", "/settings/tokens"];
 const REVIEWER_ACTIONS = [
   "/data/cards/:taskId",
   "/data/labels",
+  "/data/modes/:modeId/fix",
   "/data/rounds/:roundId/queue",
+  "/data/rounds/:roundId/summary",
   "/data/start-reading",
   "/data/trials/:trialId/notes",
   "/modes/:modeId",
