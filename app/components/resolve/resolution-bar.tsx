@@ -110,7 +110,7 @@ export function ResolutionBar({ trialId, stored, next, earlier }: ResolutionBarP
 function Options({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
     <fieldset className="flex min-w-0 flex-wrap gap-1.5">
-      <legend className="eyebrow mb-1">{name}</legend>
+      <legend className="eyebrow mb-1 max-xl:sr-only">{name}</legend>
       {children}
     </fieldset>
   );
@@ -136,7 +136,10 @@ function Option({
       onClick={onChoose}
       className="button gap-1.5 px-2 text-[13px] aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:ring-1 aria-pressed:ring-accent"
     >
-      <kbd aria-hidden>{chosen ? "✓" : shortcut}</kbd> {name}
+      <kbd aria-hidden className={chosen ? undefined : "max-sm:hidden"}>
+        {chosen ? "✓" : shortcut}
+      </kbd>{" "}
+      {name}
     </button>
   );
 }

@@ -45,7 +45,7 @@ export function ResolveScreen({ within, trialIds, current }: ResolveView & { wit
   const step = (id: number | undefined, name: string, key: string): ReactNode => (
     <button
       type="button"
-      className="hover:underline disabled:invisible"
+      className="hover:underline disabled:invisible max-sm:disabled:hidden"
       disabled={id === undefined}
       onClick={() => open(id)}
     >

@@ -18,7 +18,7 @@ export function Sides({
       className="grid shrink-0 grid-cols-[repeat(auto-fit,minmax(14rem,1fr))] gap-3 max-md:-order-2 md:max-h-[30dvh] md:overflow-y-auto"
     >
       {answers.review?.labels.map(({ reviewer, verdict, note, modes, step, marks }) => (
-        <li key={reviewer} className="panel px-3.5 py-2 wrap-anywhere">
+        <li key={reviewer} className="panel min-w-0 px-3.5 py-2 wrap-anywhere">
           <p className="flex flex-wrap items-center gap-x-3">
             <bdi className="font-semibold">{reviewer}</bdi> <VerdictMark value={verdict} />
             {modes.map((mode) => (

@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent } from "react";
 import type { LabelValue, OwnLabel } from "~/domain/label";
 import type { TrialView } from "~/services/review/trial-view";
 import { useVisitor } from "../layout/visitor";
-import { useDraft } from "../saving/use-draft";
+import { useDraft, useSetDraft } from "../saving/use-draft";
 import type { Labels } from "./use-labels";
 import { useReadingTime } from "./use-reading-time";
 
@@ -33,6 +33,7 @@ export function labelDraftName(trialId: number): string {
 export function useOwnLabel(view: TrialView, labels: Labels): OwnLabelEditor {
   const label = labels.of(view);
   const [draft, setDraft, latestDraft] = useDraft<LabelDraft>(labelDraftName(view.id));
+  const setOther = useSetDraft();
   const takeSeconds = useReadingTime(useVisitor().person.id, view.id);
 
   // Read when they are needed: a key can follow another, or the page's end, before React has drawn either.
@@ -79,6 +80,7 @@ export function useOwnLabel(view: TrialView, labels: Labels): OwnLabelEditor {
     const reworded = Boolean(saved?.note) && parts.note.trim() !== saved?.note;
     const dropsNote = verdict === "pass" && (saved?.verdict ?? parts.undone) === "fail" && !reworded;
     if (dropsNote) saveNote();
+    if (verdict !== "fail") setOther(`trial ${view.id} mode`, undefined);
     save({
       ...parts,
       ...(verdict !== "fail" && { modes: [], step: null }),

@@ -74,7 +74,13 @@ export function SaveForm<Result = unknown>({
     const element = form.current;
     if (!element || !draft) return;
     for (const field of Object.keys(draft.typed)) untouched.current[field] ??= valuesOf(element, field);
-    if (put(draft.typed)) setRestored(true);
+    // The save got through, though its answer did not.
+    if (
+      stored &&
+      Object.entries(draft.typed).every(([field, values]) => values.join().trim() === stored[field])
+    )
+      change(undefined);
+    else if (put(draft.typed)) setRestored(true);
   });
   useEffect(() => {
     if (draft === latest.current && !(draft && restored)) return;

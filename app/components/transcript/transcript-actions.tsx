@@ -26,7 +26,7 @@ export function TranscriptActions(props: TranscriptActionsProps): ReactNode {
   const [reading, setReading] = useState(false);
   const [more, setMore] = useState(false);
   return (
-    <div className="flex flex-wrap items-center justify-end gap-x-2.5 xl:gap-x-3.5 [&>button]:min-h-6 [&>button]:hover:text-ink">
+    <div className="flex flex-wrap items-baseline justify-end gap-x-2.5 xl:gap-x-3.5 [&>button]:min-h-6 [&>button]:hover:text-ink">
       <button type="button" onClick={() => setReading(true)}>
         Instruction
       </button>

@@ -1,4 +1,4 @@
-import { useEffect, useReducer } from "react";
+import { useEffect, useReducer, useState } from "react";
 import type { NewStepNote, StepNote } from "~/services/transcript/step-notes";
 import type { TranscriptView } from "~/services/transcript/transcript-view";
 import { useProjectPath } from "../layout/project-path";
@@ -28,7 +28,10 @@ export function useStepNotes(trialId: number, view: TranscriptView): StepNotes {
   const url = useProjectPath()(`/data/trials/${trialId}/notes`);
   const { person } = useVisitor();
   const [, changed] = useReducer((count: number) => count + 1, 0);
-  const [draft, setDraft] = useDraft<NoteDraft>(`trial ${trialId} note`);
+  const [typed, keepTyped] = useDraft<NoteDraft>(`trial ${trialId} note`);
+  /** A field with no words in it is nothing to come back to. */
+  const [opened, setOpened] = useState<NoteDraft>();
+  const draft = typed ?? opened;
   const unsent = useOutbox<NoteEdit>(url);
   useEffect(() => {
     for (const entry of unsent)
@@ -37,6 +40,11 @@ export function useStepNotes(trialId: number, view: TranscriptView): StepNotes {
         changed();
       });
   });
+
+  function setDraft(next: NoteDraft | undefined): void {
+    setOpened(next);
+    keepTyped(next?.note ? next : undefined);
+  }
 
   function send(key: string, body: NoteEdit, title: string, note: string): void {
     post({ key, author: person.id, url, body, kind: "note", title, subject: key, mine: { note } });
