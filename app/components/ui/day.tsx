@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+// oxlint-disable-next-line no-restricted-imports -- this is the one place
 import { day } from "~/domain/format";
 import { useBrowserValue } from "./use-browser-value";
 
