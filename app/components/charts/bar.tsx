@@ -1,7 +1,6 @@
 import { clsx } from "clsx";
 import { sumBy } from "es-toolkit";
 import type { ReactNode } from "react";
-import type { OpenEstimate } from "~/domain/estimate";
 
 const FILLS = {
   accent: "fill-accent",
@@ -61,24 +60,5 @@ export function CountBar({
       />
       {children}
     </span>
-  );
-}
-
-/** An estimate as a dot on its interval, with a line at zero if the scale crosses it. It only illustrates. */
-export function IntervalBar({
-  value: { estimate, low, high },
-  domain: [from, to] = [0, 1],
-}: {
-  value: OpenEstimate;
-  domain?: [number, number];
-}): ReactNode {
-  const at = (value: number): string => `${(100 * (value - from)) / (to - from)}%`;
-  return (
-    <svg aria-hidden className="h-3 w-full min-w-24 overflow-visible">
-      <line x2="100%" y1="50%" y2="50%" className="stroke-line" />
-      {from < 0 && <line x1={at(0)} x2={at(0)} y2="100%" className="stroke-muted" />}
-      <line x1={at(low)} x2={at(high)} y1="50%" y2="50%" strokeWidth={4} className="stroke-accent/40" />
-      {estimate !== null && <circle cx={at(estimate)} cy="50%" r={4} className="fill-accent" />}
-    </svg>
   );
 }

@@ -8,6 +8,7 @@ import { SaveForm } from "../saving/save-form";
 import { Field, InputField, Select, SubmitButton } from "../ui/field";
 import { FileInput } from "../ui/file-input";
 import { Notice } from "../ui/notice";
+import { CutoffFields } from "./cutoff-fields";
 
 const PROBLEMS_SHOWN = 10;
 
@@ -37,19 +38,7 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
           defaultValue={stored && "columns" in stored ? stored.grader : ""}
           required
         />
-        <InputField
-          label="Threshold"
-          hint="Only for a file that gives scores."
-          name="threshold"
-          type="number"
-          step="any"
-        />
-        <Field label="Scores that pass">
-          <select name="direction" className="input">
-            <option value="higher">The threshold or higher</option>
-            <option value="lower">The threshold or lower</option>
-          </select>
-        </Field>
+        <CutoffFields />
         <SubmitButton className="justify-self-start" intent="import">
           Import verdicts
         </SubmitButton>

@@ -45,7 +45,7 @@ export function HomeScreen({ home }: { home: Home }): ReactNode {
       )}
       {!empty && !owes && waiting}
       {!empty && <RunTable runs={home.runs} allRuns={home.allRuns} />}
-      {!home.sample && <DropZone />}
+      {!home.sample && <DropZone leads={empty} />}
       {!home.sample && may("owner") && (
         <PageLink className="link self-center text-[13px]" to="/import">
           See the formats, or name the run yourself

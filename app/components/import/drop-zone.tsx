@@ -10,6 +10,8 @@ import { chosenFiles, droppedFiles, type PickedFile } from "./picked-files";
 import { type ImportState, newUploadId, useImport } from "./use-import";
 
 interface DropZoneProps {
+  /** Whether choosing files is the page's next step. */
+  leads?: boolean;
   run?: string;
   onImported?: () => void;
 }
@@ -19,7 +21,7 @@ export function DropZone(props: DropZoneProps): ReactNode {
   return useVisitor().may("owner") && <OwnersDropZone {...props} />;
 }
 
-function OwnersDropZone({ run, onImported }: DropZoneProps): ReactNode {
+function OwnersDropZone({ run, leads, onImported }: DropZoneProps): ReactNode {
   const { state, busy, start } = useImport();
   const navigate = useNavigate();
   const path = useProjectPath();
@@ -81,7 +83,7 @@ function OwnersDropZone({ run, onImported }: DropZoneProps): ReactNode {
         <div className="mt-1 flex flex-wrap justify-center gap-2">
           <button
             type="button"
-            className={phase === "idle" ? "button button-primary" : "button"}
+            className={leads && phase === "idle" ? "button button-primary" : "button"}
             disabled={busy}
             onClick={() => files.current?.click()}
           >

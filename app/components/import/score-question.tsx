@@ -2,9 +2,10 @@ import { type ReactNode, useState } from "react";
 import type { Cutoff } from "~/domain/grader";
 import { scoreSentence } from "~/domain/receipt";
 import { FALSE_PASSES, passingScores, type ScoreField, TRUE_PASSES } from "~/domain/scores";
+import { CutoffFields } from "../graders/cutoff-fields";
 import { useProjectPath } from "../layout/project-path";
 import { SaveForm } from "../saving/save-form";
-import { Field, SubmitButton } from "../ui/field";
+import { SubmitButton } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { Panel } from "../ui/panel";
 
@@ -59,15 +60,7 @@ export function ScoreQuestion({ fields }: { fields: ScoreField[] }): ReactNode {
           </>
         ) : (
           <>
-            <Field label="Threshold">
-              <input name="threshold" type="number" step="any" required className="input w-28" />
-            </Field>
-            <Field label="Scores that pass">
-              <select name="direction" className="input">
-                <option value="higher">The threshold or higher</option>
-                <option value="lower">The threshold or lower</option>
-              </select>
-            </Field>
+            <CutoffFields required />
             <SubmitButton>Use as verdicts</SubmitButton>
           </>
         )}

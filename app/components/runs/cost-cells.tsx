@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { dollars, duration, known, rounded } from "~/domain/runs/format";
-import type { Heading } from "../ui/data-table";
 
 const COLUMNS = [
   { field: "usd", name: "Cost", format: dollars },
@@ -9,14 +8,16 @@ const COLUMNS = [
   { field: "seconds", name: "Time", format: duration },
 ] as const;
 
-export const COST_HEADINGS = COLUMNS.map(({ name }): Heading => [name, "px-2! text-right"]);
+export type CostColumn = (typeof COLUMNS)[number];
+type Costs = Record<CostColumn["field"], number | null>;
 
-export function CostCells({
-  of,
-}: {
-  of: Record<(typeof COLUMNS)[number]["field"], number | null>;
-}): ReactNode {
-  return COLUMNS.map(({ field, format }) => (
+/** A column that no row can fill is left out. */
+export function costColumns(rows: Costs[]): CostColumn[] {
+  return COLUMNS.filter(({ field }) => rows.some((row) => row[field] !== null));
+}
+
+export function CostCells({ of, columns }: { of: Costs; columns: CostColumn[] }): ReactNode {
+  return columns.map(({ field, format }) => (
     <td
       key={field}
       className="px-2! text-right whitespace-nowrap text-muted"

@@ -7,10 +7,10 @@ import { OUTCOME_NAMES } from "~/domain/runs/outcome";
 import { trialsPath } from "~/domain/runs/trial-filter";
 import type { Grid, GridRow } from "~/services/runs/grid";
 import { useProjectPath } from "../layout/project-path";
-import { DataTable } from "../ui/data-table";
+import { DataTable, type Heading } from "../ui/data-table";
 import { Pager } from "../ui/pager";
 import { Panel } from "../ui/panel";
-import { COST_HEADINGS, CostCells } from "./cost-cells";
+import { CostCells, type CostColumn, costColumns } from "./cost-cells";
 import { Withheld } from "./withheld";
 import { ResultMark, resultName } from "./result-mark";
 
@@ -19,6 +19,7 @@ const MOST_MISSING_DRAWN = 12;
 export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactNode {
   const { rows, sight, worstFirst } = grid;
   const open = sight === "open";
+  const costs = costColumns(rows);
   const order = open && (
     <Link className="link" to={worstFirst ? "?" : "?sort=worst"}>
       {worstFirst ? "In task order" : "Fewest passes first"}
@@ -35,10 +36,17 @@ export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactN
       >
         <Legend owes={!open} />
         <DataTable
-          head={["Task", "Trials", open && "Passed", ["Routes", "px-2! text-right"], ...COST_HEADINGS]}
+          head={[
+            "Task",
+            "Trials",
+            open && "Passed",
+            ...["Routes", ...costs.map(({ name }) => name)].map(
+              (name): Heading => [name, "px-2! text-right"],
+            ),
+          ]}
         >
           {rows.map((row) => (
-            <Row key={row.id} row={row} runId={runId} />
+            <Row key={row.id} row={row} runId={runId} costs={costs} />
           ))}
         </DataTable>
         <p className="border-t px-3.5 py-2.5 text-[13px] text-muted">
@@ -51,7 +59,7 @@ export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactN
   );
 }
 
-function Row({ row, runId }: { row: GridRow; runId: number }): ReactNode {
+function Row({ row, runId, costs }: { row: GridRow; runId: number; costs: CostColumn[] }): ReactNode {
   const { task, title, family, suite, cells, trials, missing, passed } = row;
   const path = useProjectPath();
   const list = path(trialsPath({ run: String(runId), task }));
@@ -104,7 +112,7 @@ function Row({ row, runId }: { row: GridRow; runId: number }): ReactNode {
         </td>
       )}
       <td className="px-2! text-right text-muted">{known(row.sequences, count)}</td>
-      <CostCells of={row} />
+      <CostCells of={row} columns={costs} />
     </tr>
   );
 }

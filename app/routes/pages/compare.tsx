@@ -31,7 +31,7 @@ export const loader = projectLoader(async ({ scope, url }) => {
 export default function Compare(): ReactNode {
   const { picker, report } = useLoaderData<typeof loader>();
   return (
-    <Page title="Compare two runs" actions={<ButtonLink to="/runs">Runs and trend</ButtonLink>}>
+    <Page title="Compare two runs" actions={<ButtonLink to="/runs">All runs</ButtonLink>}>
       <RunPicker {...picker} />
       {report ? <Comparison report={report} /> : <Notice>Choose two different runs.</Notice>}
     </Page>

@@ -42,7 +42,7 @@ export default function Import(): ReactNode {
           />
         </Field>
       </div>
-      <DropZone run={run} onImported={() => setRun(undefined)} />
+      <DropZone leads run={run} onImported={() => setRun(undefined)} />
       <FormatGuide />
       {mappings.length > 0 && <SavedMappings mappings={mappings} />}
     </Page>

@@ -23,7 +23,9 @@ export default function Runs(): ReactNode {
       lead="A run is one go of the agent at a list of tasks."
       actions={
         <>
-          {runs.length > 1 && <ButtonLink to="/compare">Compare two runs</ButtonLink>}
+          {latest && runs.length > 1 && (
+            <ButtonLink to={`/compare?after=${latest.id}`}>Compare two runs</ButtonLink>
+          )}
           {imports && runs.length > 0 && <ButtonLink to="/import">Import a run</ButtonLink>}
         </>
       }
