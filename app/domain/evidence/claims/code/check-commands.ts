@@ -130,11 +130,13 @@ export function checkCommand(topic: Topic, kind: CommandKind, step: number, hist
     });
   }
 
+  // A pull request's number is known from other calls than the push to it.
   const isSeen = ({ text }: Part): boolean =>
+    (text.startsWith("#") && history.sightings.shown(`pull/${text.slice(1)}`, step)) ||
     ran.some((command) =>
       `${command.words.join(" ")} ${history.resultOf(command.step)}`
         .toLowerCase()
-        .includes(text.toLowerCase().replace(/^#|(?<=^\d+)\/\d+$/, "")),
+        .includes(text.toLowerCase().replace(/(?<=^\d+)\/\d+$/, "")),
     );
   const values = topic.particulars.filter(
     ({ role, sort }) =>

@@ -264,7 +264,7 @@ function lookAtCount({ topic, paths, code, touched, written }: Case): Looked[] {
   ];
 }
 
-/** The plain words for what was changed. Beside a path or code one of them, and alone all, must be in the changes. */
+/** The plain words for what was changed. Alone, all must be in the changes. Beside a path or code one must, unless the file is only said to have changed. */
 function lookAtThings(found: Case): Looked[] {
   const { topic, paths, code, touched, written } = found;
   const isTelling = (part: Part): boolean =>
@@ -286,7 +286,11 @@ function lookAtThings(found: Case): Looked[] {
       ? object
       : topic.parts.filter((part) => part.role !== "aside" && isTelling(part));
   const needsOne = isAnchored || object.some(({ word }) => TEST_WORDS.has(word));
-  const isEnough = needsOne && (words.some(isShown) || topic.heads.every((head) => !isTelling(head)));
+  const isEnough =
+    needsOne &&
+    (words.some(isShown) ||
+      (topic.deed === "change" && paths.length > 0) ||
+      topic.heads.every((head) => !isTelling(head)));
   return words.flatMap((part) =>
     isShown(part)
       ? marked(part, "found")

@@ -76,7 +76,12 @@ export function listedFile(sentence: string): Statement | undefined {
   const [file, ...rest] = tokensOf(sentence).filter(({ word }) => word !== "|");
   const isLabel = !rest[0] || /^[:—–(-]/.test(rest[0].word) || rest[1]?.kind === "path";
   if (file?.kind !== "path" || !isLabel) return undefined;
-  const parts: Part[] = [{ ...file, role: "other", opener: "in" }, ...partsOf(rest, "aside", "change")];
+  // What it says of the file is not checked, but for a count.
+  const said = partsOf(rest, "aside", "change").map(
+    (part, at): Part =>
+      part.kind === "number" && !wordAt(rest, at - 1).startsWith("line") ? { ...part, role: "object" } : part,
+  );
+  const parts: Part[] = [{ ...file, role: "other", opener: "in" }, ...said];
   return { form: "deed", voice: "state", verb: { ...file, word: "changed" }, deed: "change", parts };
 }
 

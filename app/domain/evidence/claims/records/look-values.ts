@@ -89,7 +89,8 @@ function swappedWith(said: Particular, { own }: Holdings): Fact | undefined {
 
 function isOwned(said: Particular, holdings: Holdings): boolean {
   const { own } = holdings;
-  if (holdings.owns(said)) return true;
+  if (holdings.owns(said) || (said.kind === "code" && own.some(({ field }) => field === said.text)))
+    return true;
   // A full name or an address may lie in several fields.
   if (said.kind === "quote")
     return said.text
