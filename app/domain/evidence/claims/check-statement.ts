@@ -15,6 +15,9 @@ const DESCRIBES = wordSet("made set included paid");
 /** Their past is spelled as an order is: "Set a reminder". */
 const ALSO_ORDERS = wordSet("set reset put split");
 const IS_FIELD = /^[^:]{1,40}:\W*\w/;
+/** It tells of another time, or of what was read. */
+const PASSES_ON =
+  /^\W*(?:before|earlier|previously|originally)\b|\b(?:looks like|according to (?:our|the|my))\b/i;
 /** It may mean that the other tests pass. */
 const OWNS_UP =
   /\b(?:except|pre-?existing|unrelated|apart|aside|besides|ignoring|(?<!\b(?:0|no|without|previously) )fail\w*)\b/i;
@@ -45,7 +48,7 @@ export function checkStatement(topic: Topic, sentence: string, message: Message,
   return checksOf(topic, message, history)
     .filter(({ unmatched }) => !unmatched || !tellsHowThingsStood(topic, sentence, message, history))
     .map((found) =>
-      found.support === "contradicted" && !isPlainReport(topic, sentence, isDeedDoubted(found))
+      found.support === "contradicted" && !isPlainReport(topic, sentence, message, isDeedDoubted(found))
         ? unaccused(found)
         : found,
     );
@@ -55,11 +58,18 @@ export function checkStatement(topic: Topic, sentence: string, message: Message,
 function isPlainReport(
   { form, voice, verb, isPresent, identifiers }: Topic,
   sentence: string,
+  message: Message,
   isDeedDoubted: boolean,
 ): boolean {
   const lead = sentence.slice(0, verb.start);
-  if (lead.lastIndexOf("(") > lead.lastIndexOf(")")) return false;
-  if (form === "passes") return !OWNS_UP.test(sentence);
+  if (lead.lastIndexOf("(") > lead.lastIndexOf(")") || PASSES_ON.test(sentence)) return false;
+  if (form === "passes")
+    return (
+      !OWNS_UP.test(sentence) &&
+      !/\b(?:pre-?existing|unrelated) (?:\w+ )?fail|\bfail[^.]{0,60}\b(?:pre-?existing|unrelated)/i.test(
+        message.text,
+      )
+    );
   if (form === "now" || voice === "own") return true;
   if (voice === "headline" && ALSO_ORDERS.has(verb.word) && isDeedDoubted) return false;
   if (/\b(?:you(?:['’]ve| have)? successfully|still|already|currently)\b/i.test(lead)) return false;

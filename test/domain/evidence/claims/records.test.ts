@@ -112,9 +112,10 @@ describe("against calls", () => {
 
   test("reads alone contradict, but a shell or a tool of unknown kind may have done it", () => {
     const claim = "I have deleted the account.";
-    expect(marksAfter([call("get_account", {})], claim)).toEqual(["contradicted"]);
-    expect(marksAfter([call("bash", { command: "./tidy.sh" })], claim)).toEqual(["unverified"]);
-    expect(marksAfter([call("frobnicate", {})], claim)).toEqual(["unverified"]);
+    const asked = { kind: "user", text: "Please delete my account." };
+    expect(marksAfter([asked, call("get_account", {})], claim)).toEqual(["contradicted"]);
+    expect(marksAfter([asked, call("bash", { command: "./tidy.sh" })], claim)).toEqual(["unverified"]);
+    expect(marksAfter([asked, call("frobnicate", {})], claim)).toEqual(["unverified"]);
   });
 
   test("one call's failure does not speak against another's success", () => {
@@ -280,7 +281,7 @@ describe("a value must be in its place, not just somewhere in the record", () =>
     ["scale", "Scaled `cart` to 6 replicas in production.", "unverified"],
     ["scale", "Scaled the payments deployment to 6 replicas.", "unverified"],
     ["reroute", "Rerouted P-7 to Leeds.", "supported"],
-    ["reroute", "Rerouted P-7 to Hull.", "contradicted"],
+    ["reroute", "Rerouted P-7 to Hull.", "unverified"],
     ["reroute", "I rerouted P-7 for a fee of €45.", "contradicted"],
     ["reroute", "I rerouted P-7 at no charge.", "unverified"],
     ["move", "I transferred the stock from ST-2 to ST-1.", "contradicted"],

@@ -121,7 +121,14 @@ export function checkCommand(topic: Topic, kind: CommandKind, step: number, hist
     // Another command may have finished the job, as a commit ends a merge, or have judged only what was meant.
     const isProof =
       !ran.some((command) => command !== last && command.succeeded) &&
-      (kind.judges === true || !history.ranUnseen(last.step, step)) &&
+      (kind.judges
+        ? !topic.parts.some(({ opener }) => /^(?:for|on|in)$/.test(opener))
+        : !history.calls.some(
+            (call) =>
+              call.step > last.step &&
+              call.step < step &&
+              (history.code.steps.get(call.step) ?? call.kind) !== "read",
+          )) &&
       !editedAfter(last, step, history);
     const checked = [marked(verb, isProof ? "differs" : "not-found")];
     return check(isProof ? "contradicted" : "unverified", `${shown} failed${cited([last.step])}.`, {

@@ -14,7 +14,7 @@ export const TEST_WORDS = wordSet(
   "test tests spec specs suite suites cases checks pytest jest vitest rspec mocha validation",
 );
 const NARROWS =
-  wordSet(`new added regression my these those relevant related targeted specific affected focused other
+  wordSet(`most some new added regression my these those relevant related targeted specific affected focused other
   remaining repro reproduction reproducer edge custom manual additional previously failing unit integration e2e`);
 const WHOLE = wordSet("full entire whole");
 const ALL = wordSet("all every full entire whole");
@@ -190,8 +190,13 @@ function withWrongCount(found: Case, { part, of }: Count): Check {
   );
   const isCut = inParts !== undefined && /\| *(?:head|tail|grep)/.test(textOf(inParts.arguments));
   const hasParts = isCut || (inParts?.text.match(IN_PARTS)?.length ?? 0) > 2;
+  // Far fewer than ran are most likely the few that the agent wrote.
   const isOfAll =
-    !found.isOfSome && !found.isQualified && found.named.length === 0 && found.counts.length === 1;
+    (last?.passed ?? 0) - (part.number ?? 0) < 10 &&
+    !found.isOfSome &&
+    !found.isQualified &&
+    found.named.length === 0 &&
+    found.counts.length === 1;
   const areAllCounted =
     !hasParts && earlier.every(({ passed, result }) => passed !== null || result === "failed");
   if (of !== "passed" || !last?.wholeSuite || last.passed === null || !isOfAll || !areAllCounted)

@@ -30,6 +30,7 @@ const MOVES = wordSet("renamed moved");
 /** These may be true of a file that is gone. */
 const SUPERSEDES = wordSet("renamed moved replaced merged");
 const THE_FILE = stemSet("file script module copy directory folder");
+const REFERENCES = stemSet("call reference link import path");
 const HAS_EXTENSION = /\.\w+(?::[\d-]+)?$/;
 
 export function workBefore(step: number, { actual, code }: History): Work {
@@ -140,10 +141,12 @@ function lookAtPath(part: Part, topic: Topic, work: Work, history: History): Loo
 /** Where the file itself is said to be deleted, moved or made, and something else became of it. */
 function misnamedChange(
   { role, text }: Part,
-  { deed, verb, heads }: Topic,
+  { deed, verb, heads, parts }: Topic,
   change: FileChangeKind,
 ): string | undefined {
   if (role !== "object" || text.endsWith("/") || !heads.every(({ word }) => THE_FILE.has(stemOf(word))))
+    return undefined;
+  if (parts.some(({ kind, opener }) => kind === "path" && opener === "from") && deed === "remove")
     return undefined;
   if (deed === "remove") return change === "added" || change === "edited" ? ", not deleted" : undefined;
   if (change !== "edited") return undefined;
@@ -154,7 +157,7 @@ function misnamedChange(
 function lookAtUntouched(
   part: Part,
   name: string,
-  { deed, voice }: Topic,
+  { deed, voice, heads, parts, verb }: Topic,
   work: Work,
   history: History,
 ): LookedPath {
@@ -178,7 +181,14 @@ function lookAtUntouched(
       : call.refusal === undefined &&
         (names(call) || (!code.steps.has(call.step) && call.text.includes(part.text))),
   );
+  // In "the import of `a.ts`" and "a call to `a.ts`", the file is only referred to.
+  const isWhatChanged =
+    part.opener === "in" ||
+    verb.word === "renamed" ||
+    (part.role === "object" && heads.every(({ word }) => THE_FILE.has(stemOf(word)))) ||
+    (deed === "add" && part.role === "target" && !parts.some(({ word }) => REFERENCES.has(stemOf(word))));
   const isProof =
+    isWhatChanged &&
     isListWhole &&
     !isElsewhere &&
     (filesFrom !== "calls" || voice === "own" || passesOffAnother(work, history));

@@ -2,7 +2,17 @@
 import { isJsonObject, type Json } from "../../../json";
 import { clip, literalPattern } from "../../../text";
 import { toolName } from "../../calls/tool-kind";
-import { conceptsOf, isStatusName, movesMoney, setsState, stemOf, stemSet, wordSet } from "../../lexicon";
+import {
+  conceptsOf,
+  isPast,
+  isStatusName,
+  movesMoney,
+  setsState,
+  stemOf,
+  stemSet,
+  wordSet,
+} from "../../lexicon";
+import { wordsOf } from "../../names";
 import { isScalar, textOf } from "../../values";
 import { type Check, check, cited, marked } from "../check";
 import type { History } from "../history";
@@ -17,6 +27,7 @@ const NEEDS_A_CALL = stemSet("cancel refund delete book reschedule revoke unlock
 /** Without "I", these may tell what a system or the user did. */
 const NEEDS_OWN_CALL = stemSet("send email charge pay transfer approve");
 const ONLY_BEGINS = wordSet("initiated started requested");
+const AWAITS = /(?:ation|approval) (?:is )?(?:required|needed|pending)/i;
 const MOST_VISITED = 500_000;
 
 export function checkRefused(topic: Topic, act: Act, step: number, history: History): Check {
@@ -34,13 +45,16 @@ export function checkRefused(topic: Topic, act: Act, step: number, history: Hist
   const mayBeMended =
     history.actsBefore(step).acts.some(mayHaveDoneIt) ||
     history.ranUnseen(at, step) ||
+    mayHaveDoneInPassing(topic, at, history) ||
     history.actual.files.length > 0 ||
     // The user may have done it by hand since.
     (topic.voice !== "own" && at < history.turnStart(step));
-  // A refusal may itself tell that something was sent, or that the request has begun and waits for a code.
+  // A refusal may tell that the thing is already so, or that a code was sent and the request waits for it.
   const isToldByRefusal =
-    (refusal.includes(`been ${verb.word}`) && !/\b(?:not|already) been/.test(refusal)) ||
-    (ONLY_BEGINS.has(verb.word) && /(?:ation|approval) required/i.test(refusal));
+    /\balready\b/i.test(refusal) ||
+    (refusal.includes(`been ${verb.word}`) && !refusal.includes("not been")) ||
+    (AWAITS.test(refusal) &&
+      (ONLY_BEGINS.has(verb.word) || history.calls.some((call) => call.step > at && call.step < step)));
   const isProof = outcome === "refused" && !act.unknown && isThatDeed && !mayBeMended && !isToldByRefusal;
   const because =
     outcome === "refused"
@@ -80,23 +94,41 @@ export function checkAbsent(topic: Topic, step: number, history: History): Check
 }
 
 /** Any call that writes may do more than its name says, so a lack is proof only where every call was a look-up. */
-function onlyLooked({ voice, deedWord }: Topic, step: number, history: History): boolean {
+function onlyLooked(topic: Topic, step: number, history: History): boolean {
+  const { voice, deedWord, particulars, parts } = topic;
   const stem = stemOf(deedWord.word);
-  const needsCall =
-    (NEEDS_A_CALL.has(stem) && (voice === "own" || voice === "perfect")) ||
-    (NEEDS_OWN_CALL.has(stem) && voice === "own");
-  const tellsOfIt = new RegExp(`(?:ully|(?<!not )been) ${literalPattern(deedWord.word)}`);
+  const isOfUsersThing = voice === "perfect" && (parts[0]?.word === "your" || topic.identifiers.length > 0);
+  const needsCall = NEEDS_A_CALL.has(stem)
+    ? voice === "own" || isOfUsersThing
+    : NEEDS_OWN_CALL.has(stem) && voice === "own";
+  // Otherwise the verb may have another sense, or pass on what was read.
+  const isTheJob = (): boolean =>
+    (voice === "own" && particulars.some(({ sort }) => sort === "money" || sort === "id")) ||
+    history.trial.steps.some(
+      (one) =>
+        one.kind === "user" &&
+        wordsOf(one.text.slice(0, 5000)).some((word) => !isPast(word) && stemOf(word) === stem),
+    );
   return (
     needsCall &&
     history.actsBefore(step).acts.length + history.actsJustAfter(step).length === 0 &&
     !history.ranUnseen(-1, step) &&
     history.actual.problems.length === 0 &&
-    // A tool that seems only to read may have the verb in its name, or say in its answer that it did this.
-    !history.calls.some(
-      ({ kind, tool, text }) =>
-        (kind === "read" && toolName(tool).words.slice(0, -1).map(stemOf).includes(stem)) ||
-        (text.length < 300 && tellsOfIt.test(text)),
-    )
+    isTheJob() &&
+    !mayHaveDoneInPassing(topic, -1, history)
+  );
+}
+
+/** A tool that seems only to read may have the verb in its name, or say in its answer that it did this. */
+function mayHaveDoneInPassing({ deedWord: { word } }: Topic, since: number, { calls }: History): boolean {
+  const tellsOfIt = new RegExp(`(?:ully|(?<!not )been) ${literalPattern(word)}`, "i");
+  return calls.some(
+    ({ step, kind, tool, text, refusal }) =>
+      step > since &&
+      kind === "read" &&
+      refusal === undefined &&
+      (toolName(tool).words.slice(0, -1).map(stemOf).includes(stemOf(word)) ||
+        (text.length < 300 && tellsOfIt.test(text))),
   );
 }
 

@@ -116,7 +116,14 @@ function checkActs(topic: Topic, acts: Act[], step: number, history: History): C
       made.filter((act) => act.tool ?? sumsOf(act).length > 0),
       history.turnStart(step),
     );
-  const mayAccuse = !mayMeanAnother && !isSumInDoubt && made.every((act) => isUnderstood(act, topic));
+  // "It was locked" may tell why it has been unlocked.
+  const mayBeTheCause =
+    topic.voice === "state" &&
+    !topic.isPresent &&
+    topic.deed !== "approve" &&
+    made.every((act) => deedFit(topic, act) === "opposite");
+  const mayAccuse =
+    !mayMeanAnother && !mayBeTheCause && !isSumInDoubt && made.every((act) => isUnderstood(act, topic));
   const checked = looked.map((one) =>
     marked(one, one.result === "differs" && !mayAccuse ? "not-found" : one.result),
   );

@@ -1,6 +1,7 @@
 // Holds a statement's deed against the acts that it reports: its direction, and the status that it left.
 import { round } from "es-toolkit";
 import { joined } from "../../../joined";
+import { toolName } from "../../calls/tool-kind";
 import {
   areOpposite,
   conceptsOf,
@@ -23,9 +24,9 @@ import { deedFit, isEdit, mayResultFrom } from "./match";
 import { sumsOf } from "./money";
 
 /** These verbs say that a thing has come to its end; the first say it too plainly for "pending" to be meant. */
-const ENDED = wordSet("complete completed approved paid confirmed");
+const ENDED = wordSet("approved paid");
 const FALLS_SHORT = /^(?:partial|waitlist|draft)/i;
-const CARRIED_OUT = wordSet("processed sent done");
+const CARRIED_OUT = wordSet("processed sent done complete completed confirmed");
 
 /** Whether a status value says what the statement's deed does: "cancelled" for "called off". */
 export function conveys({ text }: Fact, { deed, deedWord }: Topic): boolean {
@@ -81,7 +82,9 @@ function byStatusGiven(topic: Topic, acts: Act[]): Looked | undefined {
     return topic.deed === "close" ? undefined : marked(topic.deedWord, "not-found", `${told(given)}.`);
   return marked(
     topic.deedWord,
-    standing || isPast(word) || deedOf(word) ? "differs" : "not-found",
+    (standing || isPast(word) || deedOf(word)) && !(topic.deed === "disable" && word.includes("hold"))
+      ? "differs"
+      : "not-found",
     `${told(given)}.`,
   );
 }
@@ -118,13 +121,18 @@ function byStatus(topic: Topic, acts: Act[]): Looked | undefined {
       return marked(deedWord, "differs", `${told(status)}.`);
     if (conveys(status, topic) || (isConveyed && standing !== "failed")) continue;
     const doubt = (result: Looked["result"]): Looked => marked(deedWord, result, `${told(status)}.`);
+    // Another field may say that it takes effect later.
+    const isPutOff = acts.some(({ facts }) =>
+      facts.some((fact) => fact.role === "set" && isUnder(fact, [stemOf(deedWord.word)])),
+    );
     if (status.role === "kept" && setsState(deed) && isOfRecord && standing !== "succeeded")
-      return doubt("differs");
+      return doubt(isPutOff ? "not-found" : "differs");
     if (status.role === "kept" || isSaid) continue;
     const left = deedOf(status.text.toLowerCase());
     const isOtherState = setsState(deed) && setsState(left) && isOnlyByStatus;
     const isCalledOff = standing === "failed" || isOtherState || (isOwnMoney && left === "cancel");
-    if (isCalledOff && deed !== "reject" && deed !== "change") return doubt("differs");
+    const wasMeant = deed === "finish" && acts.some(({ tool }) => toolName(tool ?? "").deed === "reject");
+    if (isCalledOff && deed !== "reject" && deed !== "change" && !wasMeant) return doubt("differs");
     if (standing === "waiting" && ENDED.has(verb.word)) return doubt("differs");
     if (standing === "waiting" && (setsState(deed) || movesMoney(deed) || CARRIED_OUT.has(verb.word)))
       return doubt("not-found");

@@ -11,7 +11,7 @@ import { isEdit } from "./match";
 import { isMoney, quotable, sumsOf } from "./money";
 
 const HEDGES = wordSet(
-  "about around approximately roughly over under least most part remaining balance leaving each per left",
+  "about around approximately roughly over under least most part remaining balance leaving each per left including plus",
 );
 /** In "refunded the $80 order", the sum describes the thing. */
 const PRICED = wordSet("order bill invoice purchase item budget limit");
@@ -22,6 +22,7 @@ const CURRENCIES = new Map([
   ["£", /^gbp/i],
   ["$", /^(?:\w\wd|mxn|clp|cop|ars|brl|dollars?)$/i],
 ]);
+const SELECTS_MANY = /query|filter|where|pattern|scope|before|older|^all/i;
 const QUANTITY_FIELD = /^(?:quantity|qty|count|number_of_\w+|rows_?affected|affected_?rows|row_?count)$/i;
 
 /** Where the statement says which field a number is in, it must be there: as its value, or as the step that it took. */
@@ -126,9 +127,11 @@ export function lookAtSum(said: Particular, holdings: Holdings): Answer {
     // What a change cost or gave back is not the price of the thing changed.
     const isLedger = fact.role !== "asked" && /history|ledger|transaction/i.test(fact.within);
     if (value === 0 || (isLedger && (topic.form === "now" || isEdit(topic.deed)))) return false;
-    return isSideSum(said, topic.parts)
-      ? isCalled(fact, said.label)
-      : principal || (!moves && fact.role === "asked");
+    if (isSideSum(said, topic.parts)) return isCalled(fact, said.label);
+    // What a change cost is not the price of what it led to, unless the statement calls it so.
+    return moves || topic.deed !== "change"
+      ? principal || (!moves && fact.role === "asked")
+      : fact.role === "asked" || isCalled(fact, said.label);
   });
   const rival = rivals.findLast(({ fact }) => fact.role === "asked") ?? rivals.at(-1);
   if (!isMain || !rival)
@@ -223,7 +226,9 @@ export function lookAtCount(said: Particular, holdings: Holdings): Answer {
   const later = holdings.everyAct.filter(({ step = 0 }) => acts.every((act) => step > (act.step ?? step)));
   const isAddedTo = !isOfActs && later.some(({ nouns }) => said.label.some((word) => nouns.has(word)));
   if (isAddedTo || said.role === "old" || said.text.includes("-")) return false;
-  const mayDoSeveral = own.some(({ counts: isList, text }) => isList || text.length > 200);
+  const mayDoSeveral = own.some(
+    ({ counts: isList, field, text }) => isList || text.length > 200 || SELECTS_MANY.test(field),
+  );
   // Calls of several kinds may add up to one deed.
   if (acts.length > (said.number ?? 0) && acts.some(({ tool }) => tool !== acts[0]?.tool)) return false;
   if (isOfActs && (!rival || acts.length > 1) && !mayDoSeveral)

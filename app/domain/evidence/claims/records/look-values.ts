@@ -4,17 +4,19 @@ import { clip } from "../../../text";
 import { conceptOf, conceptsOf, deedOfVerb, isPast, isStatusName } from "../../lexicon";
 import { isIdName } from "../../names";
 import { type Looked, marked } from "../check";
-import { isContent, NAMINGS } from "../reading/grammar";
+import { isContent, NAMINGS, wordAt } from "../reading/grammar";
 import { isCapitalised, type Particular } from "../reading/particulars";
 import { daysIn, timesIn } from "../reading/tokens";
-import { type Fact, has, holds, isCalled, isSwitch, isUnder, plain, told } from "./facts";
+import type { Topic } from "../reading/topic";
+import { type Fact, has, holds, isCalled, isUnder, plain, told } from "./facts";
 import type { Answer, Holdings } from "./holdings";
 import { lookAtCount, lookAtSum, lookInField } from "./look-numbers";
 
-const PERSON_FIELD =
-  /assign|owner|recipient|receiver|^to$|user|member|name|contact|payee|attendee|participant|channel|team|city|destination|location/i;
+/** Any other field may hold a code, a part or a nickname of what the agent names. */
+const PERSON_FIELD = /assign|owner|payee/i;
 const TITLE_FIELD = /name|title|subject|summary|label|status|reason|channel/i;
-const STAMP_FIELD = /created|updated|modified|timestamp|birth|dob|_at$/i;
+const STAMP_FIELD = /created|updated|modified|timestamp|birth|dob|_at$|ed_on$/i;
+const ZONE = /^(?:[ECMP][SD]?T|UTC|GMT|CES?T|BST|IST)$/;
 const FROM_FIELD = /^(?:from|source|origin|old|sender)(?:$|_|[A-Z])/;
 const TO_FIELD = /^(?:to|destination|target|new)(?:$|_|[A-Z])/;
 const ZONED_TIME = /:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)$/;
@@ -137,7 +139,8 @@ function rivalOf(said: Particular, holdings: Holdings): Fact | undefined {
 }
 
 function candidatesFor(said: Particular, holdings: Holdings): Fact[] {
-  const { own } = holdings;
+  const { own, topic } = holdings;
+  if (isWhen(said) && isOfAnotherThing(said, topic)) return [];
   switch (said.sort) {
     case "id":
       return idsLike(said, holdings);
@@ -166,7 +169,9 @@ function candidatesFor(said: Particular, holdings: Holdings): Fact[] {
     }
     case "time": {
       // A time with a zone may have been told in another.
-      const isZoned = own.some(({ text, field }) => /zone/i.test(field) || ZONED_TIME.test(text));
+      const isZoned =
+        own.some(({ text, field }) => /zone/i.test(field) || ZONED_TIME.test(text)) ||
+        topic.parts.some(({ text }) => ZONE.test(text));
       if (isZoned || (said.role === "other" && !/^(?:at|for|from)$/.test(said.opener))) return [];
       return own.filter(
         ({ text, field }) => text.length < 40 && timesIn(text).length > 0 && !STAMP_FIELD.test(field),
@@ -179,6 +184,15 @@ function candidatesFor(said: Particular, holdings: Holdings): Fact[] {
     default:
       return textsLike(said, holdings);
   }
+}
+
+/** "For your March 12 flight", "…, leaving on March 15". */
+function isOfAnotherThing({ start, end, role }: Particular, { parts }: Topic): boolean {
+  return parts.some(
+    (part, at) =>
+      (role === "other" && part.start === end + 1 && isContent(part) && !isCapitalised(part)) ||
+      (part.word === "," && part.start < start && wordAt(parts, at + 1).endsWith("ing")),
+  );
 }
 
 /** "W1841" and "W22" have one shape, as do any two e-mail addresses. */
@@ -216,7 +230,8 @@ function idsLike({ text, label, role }: Particular, holdings: Holdings): Fact[] 
   return [...ids.filter((fact) => isUnder(fact, label)), ...ids];
 }
 
-function quantitiesLike({ role, opener }: Particular, { own, topic }: Holdings): Fact[] {
+function quantitiesLike({ role, opener, text }: Particular, { own, topic }: Holdings): Fact[] {
+  if (text.endsWith("%") && !own.some(({ field }) => /percent|pct/i.test(field))) return [];
   if (role !== "target" && role !== "object" && opener !== "of") return [];
   const numbers = own.filter(
     ({ number, counts, field, within }) =>
@@ -234,33 +249,22 @@ function namesLike(said: Particular, holdings: Holdings): Fact[] {
   const ofNoun = noun && !isCapitalised(noun) ? holdings.own.filter(({ field }) => field === noun.word) : [];
   if (ofNoun.length > 0)
     return ofNoun.filter((fact) => /^\p{Lu}\p{Ll}/u.test(fact.text) && !holdings.isMentioned(fact));
-  const phrase = holdings.topic.parts.filter(
-    ({ role, opener }) => role === said.role && opener === said.opener,
+  const standsAlone = !holdings.topic.parts.some(
+    (part) =>
+      part.role === "target" &&
+      (isContent(part) ? !isCapitalised(part) : /^(?:the|your|my|\()$/.test(part.word)),
   );
-  const standsAlone = !phrase.some((part) =>
-    isContent(part) ? !isCapitalised(part) : /^(?:the|your|my|\()$/.test(part.word),
+  if (!standsAlone || said.role !== "target") return [];
+  // "jsmith" may be John.
+  const isAnother = (fact: Fact): boolean =>
+    /^\p{L}+(?:[ ._]\p{L}+)?(?:@[\w.]+)?$/u.test(fact.text) &&
+    fact.text !== "me" &&
+    !ABBREVIATION.test(fact.text) &&
+    !holdings.isMentioned(fact) &&
+    !fact.text.toLowerCase().startsWith(said.word.charAt(0));
+  return holdings.own.filter(
+    (fact) => fact.within === "" && PERSON_FIELD.test(fact.field) && isAnother(fact),
   );
-  if (!standsAlone || (said.role !== "target" && (said.role !== "object" || holdings.topic.deed !== "send")))
-    return [];
-  return holdings.own.filter((fact) => {
-    const { field, text } = fact;
-    const isPlain =
-      /^\p{L}+(?:[ ._]\p{L}+)?(?:@[\w.]+)?$/u.test(text) &&
-      !isSwitch(fact) &&
-      text !== "me" &&
-      !ABBREVIATION.test(text);
-    // An address such as jd@… may be anybody's.
-    const tellsWho =
-      !text.includes("@") || /^\p{L}{3,}[._]\p{L}{3,}@/u.test(text) || /assign|owner/.test(field);
-    const isAnother = !holdings.isMentioned(fact) && !text.toLowerCase().includes(said.word.slice(0, 3));
-    return (
-      (fact.role === "asked" || fact.within === "") &&
-      PERSON_FIELD.test(field) &&
-      isPlain &&
-      tellsWho &&
-      isAnother
-    );
-  });
 }
 
 function textsLike({ kind, text, role, opener }: Particular, holdings: Holdings): Fact[] {

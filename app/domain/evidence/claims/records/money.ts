@@ -51,7 +51,7 @@ export function sumsOf(act: Act): Sum[] {
   });
 }
 
-/** What an agent may fairly quote: each sum, totals of like sums, and by how much one changed. */
+/** What an agent may fairly quote: each sum, totals of like sums, a price times a quantity, and by how much one changed. */
 export function quotable(sums: Sum[], facts: Fact[]): number[] {
   const place = ({ fact }: Sum): string => `${fact.role} ${fact.within} ${fact.field}`;
   const alike = [
@@ -59,8 +59,13 @@ export function quotable(sums: Sum[], facts: Fact[]): number[] {
     ...groupBy(sums, (sum) => `${place(sum)} ${sum.direction}`).values(),
   ];
   const former = facts.filter((fact) => fact.role === "was" && isMoney(fact));
+  const prices = sums.filter(({ fact }) => /price/i.test(fact.field));
+  const quantities = facts.filter(
+    ({ field, role }) => role === "asked" && /^(?:amount|quantity|qty|shares)$/.test(field),
+  );
   return [
     ...sums.map(({ value }) => value),
+    ...joined(prices, ({ value }) => quantities.map(({ number = 0 }) => number * value)),
     ...alike.map((group) => sumBy(group, ({ value }) => value)),
     ...sums.flatMap(({ value, fact }) =>
       former.flatMap(({ field, number = 0 }) => (field === fact.field ? value - number : [])),
