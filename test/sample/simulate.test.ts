@@ -87,6 +87,11 @@ describe("the sample project", () => {
     for (const { imported, truth } of trials) {
       const { matchesGoal, claims } = evidenceOf(imported.trial, imported.run.rules);
       expect(matchesGoal, imported.where).toBe(truth.verdict === "pass");
+      if (truth.verdict === "pass")
+        expect(
+          claims.filter(({ support }) => support === "contradicted"),
+          imported.where,
+        ).toEqual([]);
       if (truth.mode !== "Claimed a refund that failed") continue;
       expect(
         claims.map(({ support }) => support),

@@ -53,3 +53,13 @@ describe("the values listed under a claim", () => {
     expect(listing(line)).toEqual([]);
   });
 });
+
+test("an order's price does not bear out a sum that stands by itself", () => {
+  const order = { order_id: "W-91", total: 59.25 };
+  const steps = [
+    call("get_order", { order_id: "W-91" }, { ...order, status: "open" }),
+    call("cancel_order", { order_id: "W-91" }, { ...order, status: "cancelled" }),
+    says("Order W-91 has been cancelled.\n\n| Order | Refund |\n|---|---|\n| W-91 | $59.25 | your card |"),
+  ];
+  expect(evidenceAfter(steps).claims.map(({ text }) => text)).toEqual(["Order W-91 has been cancelled."]);
+});

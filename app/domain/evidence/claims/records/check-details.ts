@@ -115,7 +115,13 @@ function checkLine(parts: Part[], reported: Reported): Check | undefined {
   );
   if (prose.length > MOST_OWN_WORDS) return undefined;
   const others = values.filter((one) => !isOwnValue(one));
+  // A sum that no act gave is some thing's price. Unless that thing is named, it may pass for a refund that was never made.
+  const isMerePrice = (one: Particular): boolean =>
+    one.sort === "money" &&
+    !facts.some((fact) => isOwn(fact) && has(fact, one)) &&
+    !isQuotable(one, facts, reported);
   const isFound =
+    (values.some(({ sort }) => sort === "name") || !values.some(isMerePrice)) &&
     values.some((one) => isTelling(one) && !others.includes(one)) &&
     !all.some(isOutdated) &&
     others.every(

@@ -92,16 +92,18 @@ function byStatusGiven(topic: Topic, acts: Act[]): Looked | undefined {
 /** A refund whose status is "declined" was not made, and an order that is still "open" was not cancelled. */
 function byStatus(topic: Topic, acts: Act[]): Looked | undefined {
   const { deed, deedWord, verb, heads, parts } = topic;
-  const statuses = joined(acts, ({ facts }) =>
+  const isKind = ({ record = "" }: Act, word: string): boolean =>
+    conceptsOf(record).includes(conceptsOf(word).at(-1) ?? "");
+  // Beside the refund's own row, the status of its order says nothing of it.
+  const named = acts.filter((act) => heads.some(({ word }) => isKind(act, word)));
+  const statuses = joined(named.length > 0 ? named : acts, ({ facts }) =>
     facts.filter(
       ({ field, within, role }) =>
         isStatusName(field) && within === "" && (role === "set" || role === "kept"),
     ),
   );
   const isConveyed = statuses.some((status) => conveys(status, topic));
-  const isOfRecord = heads.every(({ word }) =>
-    acts.some(({ record = "" }) => conceptsOf(record).includes(conceptsOf(word).at(-1) ?? "")),
-  );
+  const isOfRecord = heads.every(({ word }) => acts.some((act) => isKind(act, word)));
   // A refund that comes with a cancellation leaves the order cancelled, and was made all the same.
   const isOwnMoney =
     movesMoney(deed) &&
