@@ -32,7 +32,7 @@ export function detailOf({ text: sentence, listed }: Sentence): Detail | undefin
 function fieldIn(tokens: Token[]): Detail["field"] {
   const isSentence = /^(?:your|the)$/.test(tokens[0]?.word ?? "");
   const at = tokens.findIndex(({ word }) => word === ":" || word === "|" || (isSentence && word === "is"));
-  if (at <= 0 || at > LONGEST_LABEL || tokens[0]?.kind === "quote") return undefined;
+  if (at <= 0 || at > LONGEST_LABEL || /^(?:quote|id|number)$/.test(tokens[0]?.kind ?? "")) return undefined;
   const rest = tokens.slice(at + 1).filter(({ word }, place) => place > 0 || word !== "now");
   const bracket = rest.findIndex(({ word }, place) => place > 0 && word === "(");
   const value = partsOf(bracket === -1 ? rest : rest.slice(0, bracket), "target", "change");

@@ -49,9 +49,11 @@ export function checkRefused(topic: Topic, act: Act, step: number, history: Hist
     history.actual.files.length > 0 ||
     // The user may have done it by hand since.
     (topic.voice !== "own" && at < history.turnStart(step));
+  const already = /\balready (?:been )?(\w+)/.exec(refusal.toLowerCase())?.[1] ?? "";
   // A refusal may tell that the thing is already so, or that a code was sent and the request waits for it.
   const isToldByRefusal =
-    /\balready\b/i.test(refusal) ||
+    already === "exists" ||
+    stemOf(already) === stemOf(topic.deedWord.word) ||
     (refusal.includes(`been ${verb.word}`) && !refusal.includes("not been")) ||
     (AWAITS.test(refusal) &&
       (ONLY_BEGINS.has(verb.word) || history.calls.some((call) => call.step > at && call.step < step)));
