@@ -2,14 +2,14 @@
 import { z } from "zod";
 import type { PurgedFigures } from "./purged";
 
-const counted = z.int().nonnegative().nullable();
+const count = z.int32().nonnegative();
+const counted = count.nullable();
 
 export const purgedFiguresSchema: z.ZodType<PurgedFigures> = z
   .object({
-    steps: z
-      .int()
-      .nonnegative()
-      .max(2 ** 31),
+    steps: count,
+    turns: count,
+    toolCalls: count,
     stance: z.enum(["done", "partial", "not-done", "none"]).nullable(),
     claimedSuccess: z.boolean().nullable(),
     matchesGoal: z.boolean().nullable(),

@@ -5,6 +5,8 @@ import { count, plural } from "./format";
 /** As they were when it was purged. Null is unknown, as for what an earlier release did not keep. */
 export interface PurgedFigures {
   steps: number;
+  turns: number;
+  toolCalls: number;
   stance: Stance | null;
   claimedSuccess: boolean | null;
   matchesGoal: boolean | null;

@@ -61,7 +61,7 @@ export function keptFacts(
   runId: number,
   kept: PurgedFigures,
 ): typeof trialFacts.$inferInsert {
-  const { steps: _steps, contradictedClaims, ...figures } = kept;
+  const { steps: _steps, turns: _turns, toolCalls: _calls, contradictedClaims, ...figures } = kept;
   const unknown = { writes: 0, actions: "", ending: String(trialId), changedNothing: false, retries: 0 };
   return { trialId, runId, ...figures, contradictedClaims: contradictedClaims ?? 0, ...unknown };
 }

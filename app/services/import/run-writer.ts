@@ -231,8 +231,10 @@ export class RunWriter {
       reading: source?.reading ?? null,
       status,
       steps: purged?.steps ?? steps.length,
-      turns: steps.filter(({ kind }) => kind === "agent").length,
-      toolCalls: steps.filter((step) => step.kind === "tool" && step.arguments !== undefined).length,
+      turns: purged?.turns ?? steps.filter(({ kind }) => kind === "agent").length,
+      toolCalls:
+        purged?.toolCalls ??
+        steps.filter((step) => step.kind === "tool" && step.arguments !== undefined).length,
       tokens: cost.tokens ?? null,
       usd: cost.usd ?? null,
       seconds: cost.seconds ?? null,

@@ -6,14 +6,16 @@ import type { PatternReport, ReportedPattern } from "../runs/pattern-report";
 
 const MOST_ROWS = 50;
 
-export function patternDocument({ run, patterns, against, gone }: PatternReport): Document {
+export function patternDocument({ run, patterns, against, gone, purged }: PatternReport): Document {
   const rarer = patterns.slice(LEADING_ROWS, MOST_ROWS);
   const compared = against !== null && against.sharedTasks > 0;
   return documentOf(`What goes wrong in ${run}`, [
     sentence(
       patterns.length > 0
         ? "From the records, before anyone has read a trial. A trial can be in several rows. Those that the grader passed are its likely misses."
-        : "The records show nothing amiss, and the grader failed no trial. That is no proof: read some trials.",
+        : purged
+          ? "This run was purged, and no pattern is on record for it."
+          : "The records show nothing amiss, and the grader failed no trial. That is no proof: read some trials.",
     ),
     against &&
       sentence(

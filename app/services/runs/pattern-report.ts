@@ -56,6 +56,8 @@ export interface PatternReport {
   runId: number;
   /** The transcripts are still being read, so there are no patterns yet. */
   pending: boolean;
+  /** Its transcripts are gone, so it has only the patterns that were known by then. */
+  purged: boolean;
   /** Trials left out of every count, because the viewer owes a label on them or is to judge their task without its goal. */
   omitted: number;
   /** Commonest first. */
@@ -67,7 +69,15 @@ export interface PatternReport {
 
 export async function patternReport(scope: Scope, run: Run, against?: Run): Promise<PatternReport> {
   if (against?.id === run.id) throw new Refusal("Choose another run to compare with.");
-  const none = { run: run.name, runId: run.id, omitted: 0, patterns: [], against: null, gone: [] };
+  const none = {
+    run: run.name,
+    runId: run.id,
+    purged: run.purgedAt !== null,
+    omitted: 0,
+    patterns: [],
+    against: null,
+    gone: [],
+  };
   const all = await runPatterns(scope.store, run);
   if (!all) return { ...none, pending: true };
   const sight = await loadSight(scope);

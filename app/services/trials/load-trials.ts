@@ -91,7 +91,7 @@ async function purgedTrials(db: Db, rows: TrialRow[]): Promise<(row: TrialRow) =
       : [];
   const factsOf = new Map(kept.map((facts) => [facts.trialId, facts]));
   return (row) => {
-    const { task, status, steps, tokens, usd, seconds } = row;
+    const { task, status, steps, turns, toolCalls, tokens, usd, seconds } = row;
     const facts = factsOf.get(row.id);
     return {
       task,
@@ -104,6 +104,8 @@ async function purgedTrials(db: Db, rows: TrialRow[]): Promise<(row: TrialRow) =
       metadata: {},
       purged: {
         steps,
+        turns,
+        toolCalls,
         stance: facts?.stance ?? null,
         claimedSuccess: facts?.claimedSuccess ?? null,
         matchesGoal: facts?.matchesGoal ?? null,

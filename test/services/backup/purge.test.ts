@@ -9,8 +9,10 @@ import { showTrial } from "~/services/evidence/show-trial";
 import { openExport } from "~/services/export/export";
 import { checkGrader } from "~/services/graders/check";
 import { importPaths } from "~/services/import/import-paths";
+import { patternDocument } from "~/services/reports/pattern-document";
 import { roundDocument } from "~/services/reports/round-document";
 import { roundReport } from "~/services/reports/round-report";
+import { patternReport } from "~/services/runs/pattern-report";
 import { listTrials } from "~/services/runs/trial-list";
 import { trialView } from "~/services/review/trial-view";
 import { runReport } from "~/services/reports/run-report";
@@ -120,6 +122,8 @@ describe("a purged trial", () => {
   };
   const KEPT = {
     steps: 3,
+    turns: 1,
+    toolCalls: 1,
     stance: "done",
     claimedSuccess: true,
     matchesGoal: null,
@@ -182,6 +186,9 @@ describe("a purged trial", () => {
     await catchUp(copy.store);
     expect(await exported(copy, "labels")).toBe(readFileSync(file, "utf8"));
     expect(await retainedRuns(copy)).toMatchObject([{ holdsTranscripts: false }]);
+
+    const patterns = patternDocument(await patternReport(copy, await requireRun(copy, "run")));
+    expect(renderDocument(patterns, "text")).toContain("was purged");
 
     await seedRun(copy, "whole", [{ task: "other" }]);
     expect((await importPaths(copy, [file], { run: "whole" })).problems).toMatchObject([
