@@ -88,3 +88,15 @@ test("a date is the reader's own, and the typeface is the one shipped", async ({
   }
   expect(shown[0]).not.toBe(shown[1]);
 });
+
+test("the header searches trials from the keyboard, and the list of runs leads to Compare", async ({
+  app,
+}) => {
+  for (const run of ["v1", "v2"])
+    app.cli("import", writeJsonl(app.dataDir, `${run}.jsonl`, refundTrials(2)), "--run", run);
+  const page = await app.open("Reviewer A", "/runs");
+  await page.getByRole("link", { name: "Compare two runs" }).click();
+  await expect(page.getByRole("heading", { name: "Compare two runs" })).toBeVisible();
+  await page.keyboard.type("/refund\n");
+  await page.waitForURL("**/trials?q=refund");
+});

@@ -64,6 +64,9 @@ test("two reviewers go from import through blind labels, a resolution and tags t
   await expect(b.getByText("Reviewer A and Reviewer B agreed on 3 of 4 trials.")).toBeVisible();
   await b.getByText("How this is computed").click();
   await expect(b.getByRole("region", { name: "Headline figures" })).toContainText(/Kappa\s*0\.50/);
+  await b.getByRole("button", { name: "Edit the done sentence" }).click();
+  await expect(b.getByRole("dialog", { name: "Card of task refund-1003" })).toBeVisible();
+  await b.keyboard.press("Escape");
   await b.getByRole("link", { name: "Resolve 1 disagreement", exact: true }).click();
   await expect(b.getByRole("list", { name: "Labels" })).toContainText("no row for 1003");
   await b.keyboard.type("f1I missed it\n");

@@ -66,7 +66,7 @@ function PairDetails({ pair, without = [] }: { pair: PairAgreement; without?: st
         label={`Blind labels of ${a} and ${b}`}
         head={["Both passed", `Only ${a} passed`, `Only ${b} passed`, "Both failed"]}
         stacks={false}
-        className="max-w-2xl table-fixed border wrap-anywhere"
+        className="max-w-2xl table-fixed border wrap-anywhere max-sm:**:px-1.5"
       >
         <tr>
           {table.map((trials, cell) => (

@@ -20,7 +20,7 @@ export function CostCells({ of, columns }: { of: Costs; columns: CostColumn[] })
   return columns.map(({ field, format }) => (
     <td
       key={field}
-      className="px-2! text-right whitespace-nowrap text-muted"
+      className="sm:px-2! text-right whitespace-nowrap text-muted"
       title={of[field] === null ? "Unknown" : undefined}
     >
       {known(of[field], format)}

@@ -41,7 +41,7 @@ export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactN
             "Trials",
             open && "Passed",
             ...["Routes", ...costs.map(({ name }) => name)].map(
-              (name): Heading => [name, "px-2! text-right"],
+              (name): Heading => [name, "sm:px-2! text-right"],
             ),
           ]}
         >
@@ -66,7 +66,7 @@ function Row({ row, runId, costs }: { row: GridRow; runId: number; costs: CostCo
   const queue = cells.map(({ id }) => id);
   return (
     <tr>
-      <td className="w-2/5 max-w-0 py-1.5!">
+      <td className="w-2/5 max-w-0 sm:py-1.5!">
         <div className="flex items-center gap-2">
           <Link className="link max-w-full shrink-0 truncate font-medium" dir="auto" to={list}>
             {task}
@@ -78,7 +78,7 @@ function Row({ row, runId, costs }: { row: GridRow; runId: number; costs: CostCo
           </span>
         </div>
       </td>
-      <td className="py-1.5!">
+      <td className="sm:py-1.5!">
         <div className="flex min-w-28 flex-wrap items-center gap-1">
           {cells.map((cell) => {
             const name = `Task ${task}, trial ${cell.number}: ${resultName(cell)}`;
@@ -111,7 +111,7 @@ function Row({ row, runId, costs }: { row: GridRow; runId: number; costs: CostCo
           {passed.scored > 0 ? `${passed.passes} of ${passed.scored}` : "Unscored"}
         </td>
       )}
-      <td className="px-2! text-right text-muted">{known(row.sequences, count)}</td>
+      <td className="sm:px-2! text-right text-muted">{known(row.sequences, count)}</td>
       <CostCells of={row} columns={costs} />
     </tr>
   );
