@@ -47,8 +47,10 @@ export function VerdictBar({
     const arrivedAt = movedOnAt.current === null ? -Infinity : Math.max(movedOnAt.current, shownAt.current);
     if (performance.now() - arrivedAt < DOUBLED_PRESS_MS) return;
     own.decide(value);
-    if (value === "fail") noteField.current?.focus();
-    else onMoveOn();
+    if (value !== "fail") return onMoveOn();
+    noteField.current?.focus();
+    // A note that came with the page would be typed into from its start.
+    noteField.current?.setSelectionRange(MAX_NOTE_LENGTH, MAX_NOTE_LENGTH);
   }
 
   function finishNote(): void {

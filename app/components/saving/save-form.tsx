@@ -153,6 +153,8 @@ export function SaveForm<Result = unknown>({
       {...attributes}
       ref={form}
       method="post"
+      // What the browser itself remembers of a form, it would offer to whoever comes next.
+      autoComplete={name === false ? undefined : "off"}
       action={action}
       onChange={({ target }) => remember(target)}
       onSubmit={(event) => {
