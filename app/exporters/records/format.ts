@@ -46,5 +46,5 @@ export type Writing = { brief: Writer<ExportItem> } | { whole: Writer<WholeItem>
 export interface ExportFormat {
   extension: "jsonl" | "csv";
   kinds: readonly ExportKind[];
-  start(plan: { kind: ExportKind; mostReviewers: number; anyPurged: boolean }): Writing;
+  start(plan: { kind: ExportKind; mostReviewers: number; anyPurged: boolean; anyMarks: boolean }): Writing;
 }

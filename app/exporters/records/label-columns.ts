@@ -1,7 +1,7 @@
 import type { LabelRecord } from "~/domain/label";
 import type { Cell } from "../csv";
 
-export const LABEL_COLUMNS = [
+const LABEL_COLUMNS = [
   "reviewer",
   "verdict",
   "note",
@@ -13,14 +13,19 @@ export const LABEL_COLUMNS = [
   "rubricVersion",
   "source",
   "at",
-  "marks",
 ] as const;
 
-export function labelCells(label: LabelRecord | undefined): Cell[] {
+export type LabelColumn = (typeof LABEL_COLUMNS)[number] | "marks";
+
+export function labelColumns(anyMarks: boolean): LabelColumn[] {
+  return anyMarks ? [...LABEL_COLUMNS, "marks"] : [...LABEL_COLUMNS];
+}
+
+export function labelCells(label: LabelRecord | undefined, columns: LabelColumn[]): Cell[] {
   const cells = label && {
     ...label,
     modes: label.modes.join("|"),
     marks: label.marks && JSON.stringify(label.marks),
   };
-  return LABEL_COLUMNS.map((column) => cells?.[column]);
+  return columns.map((column) => cells?.[column]);
 }

@@ -3,7 +3,7 @@ import { EXPORT_KINDS, trialKey } from "~/domain/export";
 import { keptSentences } from "~/domain/purged";
 import { type Cell, csvLine } from "../csv";
 import type { ExportFormat, ExportItem, WholeItem, Writer } from "./format";
-import { LABEL_COLUMNS, labelCells } from "./label-columns";
+import { type LabelColumn, labelCells, labelColumns } from "./label-columns";
 
 type Columns<Item> = Record<string, (item: Item) => Cell>;
 
@@ -63,28 +63,33 @@ const EVIDENCE: Columns<WholeItem> = {
 export const trialCsv: ExportFormat = {
   extension: "csv",
   kinds: EXPORT_KINDS,
-  start({ kind, mostReviewers, anyPurged }) {
+  start({ kind, mostReviewers, anyPurged, anyMarks }) {
+    const ofLabel = labelColumns(anyMarks);
     const name = { ...NAME, ...(anyPurged && PURGED) };
-    if (kind === "labels") return { brief: writer({ ...name, ...REVIEW }, mostReviewers) };
+    if (kind === "labels") return { brief: writer({ ...name, ...REVIEW }, mostReviewers, ofLabel) };
     const more =
       kind === "failures"
         ? { ...REVIEW, ...OUTCOME, ...EVIDENCE }
         : { ...OUTCOME, ...TRIAL, ...(mostReviewers > 0 && REVIEW) };
-    return { whole: writer<WholeItem>({ ...name, ...more }, mostReviewers) };
+    return { whole: writer<WholeItem>({ ...name, ...more }, mostReviewers, ofLabel) };
   },
 };
 
-function writer<Item extends ExportItem>(columns: Columns<Item>, reviewers: number): Writer<Item> {
+function writer<Item extends ExportItem>(
+  columns: Columns<Item>,
+  reviewers: number,
+  ofLabel: LabelColumn[],
+): Writer<Item> {
   const seats = Array.from({ length: reviewers }, (_, seat) => seat);
   const cells = Object.values(columns);
   return {
     head: csvLine([
       ...Object.keys(columns),
-      ...seats.flatMap((seat) => LABEL_COLUMNS.map((name) => `${name}${seat + 1}`)),
+      ...seats.flatMap((seat) => ofLabel.map((name) => `${name}${seat + 1}`)),
     ]),
     item(item) {
       const row = cells.map((cell) => cell(item));
-      for (const seat of seats) row.push(...labelCells(item.review?.labels[seat]));
+      for (const seat of seats) row.push(...labelCells(item.review?.labels[seat], ofLabel));
       return csvLine(row);
     },
   };

@@ -82,7 +82,7 @@ function plan(scope: Scope, request: ExportRequest): Promise<Exported> {
 
 function exportOf(scope: Scope, request: ExportRequest, selection: Exported): Export {
   const { kind, format, split } = request;
-  const { runs, leftOut, mostReviewers } = selection;
+  const { runs, leftOut, mostReviewers, anyMarks } = selection;
   const { extension } = EXPORT_FORMATS[format];
   const counts = { trials: 0, pass: 0, fail: 0, unsure: 0, dev: 0, test: 0, simulated: 0, purged: 0 };
   const hash = createHash("sha256");
@@ -110,7 +110,7 @@ function exportOf(scope: Scope, request: ExportRequest, selection: Exported): Ex
   }
 
   const anyPurged = runs.some(({ purgedAt }) => purgedAt !== null);
-  const writing = EXPORT_FORMATS[format].start({ kind, mostReviewers, anyPurged });
+  const writing = EXPORT_FORMATS[format].start({ kind, mostReviewers, anyPurged, anyMarks });
   const stem = [
     request.run === undefined ? scope.project.name : runs[0]?.name,
     kind,

@@ -11,6 +11,7 @@ import { inOrder } from "~db/store/queries";
 import { selectionOf, sortedBy, wholeCondition } from "../runs/trial-selection";
 import type { Scope } from "../scope";
 import type { Run } from "../trials/runs";
+import { hasMarks } from "../visibility/answers";
 import { loadSight } from "../visibility/sight";
 
 export interface ExportFilter extends TrialQuery {
@@ -26,6 +27,8 @@ export interface Exported {
   trialIds: number[];
   leftOut: LeftOut;
   mostReviewers: number;
+  /** Some label in these runs has marks on the evidence. */
+  anyMarks: boolean;
 }
 
 /** Whether any filter but these takes trials out of a run. */
@@ -79,6 +82,7 @@ export async function selectTrials(scope: Scope, filter: ExportFilter): Promise<
         kind === "trials" && !selection.byAnswers ? rows.length - open.length : sight.countOwed(idsOf(runs)),
     },
     mostReviewers: kind !== "trials" || withLabels ? await countReviewers(scope, idsOf(runs)) : 0,
+    anyMarks: await hasMarks(scope, idsOf(runs)),
   };
 }
 

@@ -1,5 +1,5 @@
 // The answers of trials, without those that the viewer owes.
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { pick } from "es-toolkit";
 import type { FinalState } from "~/domain/final-label";
@@ -107,6 +107,19 @@ export async function reviewsOf(scope: Scope, trialIds: number[]): Promise<Map<n
       ];
     }),
   );
+}
+
+/** Whether any label that the viewer may see in these runs has marks on the evidence. */
+export async function hasMarks(scope: Scope, runIds: number[]): Promise<boolean> {
+  const marked = await scope.store.db
+    .select({ id: labels.id })
+    .from(standings)
+    .innerJoin(labels, eq(labels.id, standings.labelId))
+    .where(
+      and(among(standings.runId, runIds), sql`${labels.marks} <> '[]'`, notOwed(scope, standings.trialId)),
+    )
+    .limit(1);
+  return marked.length > 0;
 }
 
 /** Each grader's verdict on these trials, the main one first. */

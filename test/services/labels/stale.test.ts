@@ -9,7 +9,12 @@ async function oneTrial() {
   const scope = await testProject();
   const { trialIds } = await seedRun(scope, "run", [{}]);
   const reviewer = await as(scope, "Reviewer A");
-  return { scope, reviewer, id: trialIds[0], mine: async () => (await trialView(reviewer, trialIds[0])).mine };
+  return {
+    scope,
+    reviewer,
+    id: trialIds[0],
+    mine: async () => (await trialView(reviewer, trialIds[0])).mine,
+  };
 }
 
 test.each([
