@@ -52,7 +52,7 @@ export function SaveForm<Result = unknown>({
   const [draft, setDraft] = useDraft<FormDraft>(name);
   const [restored, setRestored] = useState(false);
   /** Ahead of `draft` while a save or a restore is under way. */
-  const latest = useRef(draft);
+  const latest = useRef<FormDraft>(undefined);
   const filling = useRef(false);
   /** By field, what it showed before the draft was put in. */
   const untouched = useRef<FieldValues>({});

@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, startTransition, useRef, useState } from "react";
 import { useFormAction, useNavigate, useRevalidator } from "react-router";
 import { RequestFailed } from "../ui/fetch-json";
 import { Notice } from "../ui/notice";
@@ -43,13 +43,14 @@ export function useSave<Result = unknown>(action?: string): Saver<Result> {
       // Somebody who has gone elsewhere meanwhile stays there.
       else if (next && location.pathname === from) await navigate(next.to, { replace: next.replace });
       else await revalidate();
-      setState({ result });
+      // As a transition, it is drawn together with the router's new data.
+      startTransition(() => setState({ result }));
       return true;
     } catch (error) {
       if (!(error instanceof RequestFailed)) throw error;
       // The page then shows what was saved meanwhile.
       if (error.theirs) await revalidate();
-      setState({ failure: error });
+      startTransition(() => setState({ failure: error }));
       return false;
     } finally {
       underWay.current = false;
