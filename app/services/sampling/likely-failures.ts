@@ -2,6 +2,7 @@
 import { and, asc, eq, lte, sql, type SQL } from "drizzle-orm";
 import { minBy, uniqBy } from "es-toolkit";
 import { groupBy } from "~/domain/group-by";
+import { idsOf } from "~/domain/ids";
 import { NO_FINDING } from "~/domain/patterns/pattern";
 import { seededRandom, shuffle } from "~/domain/random";
 import { trialFacts } from "~db/schema/facts";
@@ -15,14 +16,21 @@ import { runGraderVersions } from "../trials/grader-versions";
 interface Candidate extends Pick<Cell, "taskId" | "verdict"> {
   id: number;
   patterns: string | null;
+  claimedSuccess: boolean | null;
   suspicion: number;
+}
+
+interface Placed extends Candidate {
+  rows: string[];
+  /** Equal for trials with the same patterns that claim the same. */
+  variety: string;
 }
 
 /** A trial that the grader passed, with no more against it than this, is read only when the others run out. */
 const LEAST_SUSPICION = 1;
 
 /**
- * Up to `size` unread trials, first to last. Each comes from the pattern of which least has been read, so that a new
+ * Up to `size` unread trials, first to last. Each is unlike those read so far, so that a new
  * failure mode turns up soon. `spread` is false where there was only one pattern to choose from.
  */
 export async function likelyFailures(
@@ -31,54 +39,52 @@ export async function likelyFailures(
   size: number,
   taken: ReadonlySet<number>,
 ): Promise<{ trialIds: number[]; spread: boolean }> {
-  const all: (Candidate & { rows: string[] })[] = [];
-  const rowIds = new Set<string>();
+  const all: Placed[] = [];
   for (const runId of runIds) {
-    const rows = await rowsOf(db, await cellsOf(db, runId));
-    for (const { id } of rows) rowIds.add(id);
-    const placesOf = rowFinder(rows);
+    const rowsOfTrial = rowFinder(await rowsOf(db, await cellsOf(db, runId)));
     for (const trial of await mostSuspicious(db, runId, size, taken)) {
       // One that only a detector doubts goes with the failures that have no finding.
       const isBare = !trial.patterns && trial.suspicion >= LEAST_SUSPICION;
-      all.push({ ...trial, rows: isBare ? [NO_FINDING.id] : placesOf(trial) });
+      const rows = isBare ? [NO_FINDING.id] : rowsOfTrial(trial);
+      all.push({ ...trial, rows, variety: `${trial.patterns}/${trial.claimedSuccess}` });
     }
   }
-  const [read, unread] = [all.filter(({ id }) => taken.has(id)), all.filter(({ id }) => !taken.has(id))];
-  const ranked = unread.sort((a, b) => b.suspicion - a.suspicion);
+  const ranked = all.filter(({ id }) => !taken.has(id)).sort((a, b) => b.suspicion - a.suspicion);
   const suspects = ranked.filter(
-    ({ suspicion, verdict }) => suspicion >= LEAST_SUSPICION || verdict === null,
+    ({ rows, suspicion, verdict }) => rows.length > 0 && (suspicion >= LEAST_SUSPICION || verdict === null),
   );
-  const members = groupBy(
-    suspects.flatMap((trial) => trial.rows.map((row) => ({ row, trial }))),
-    ({ row }) => row,
-  );
-  // The commonest pattern first, and in each the trials that show the least else.
-  const queues = [...rowIds].flatMap((row) => {
-    const queue = members.get(row)?.map(({ trial }) => trial) ?? [];
-    queue.sort((a, b) => a.rows.length - b.rows.length);
-    return queue.length > 0 ? { row, queue } : [];
-  });
-
-  const [seen, tasks, chosen] = [new Map<string, number>(), new Set<number>(), new Set<number>()];
-  const see = ({ rows, taskId }: (typeof all)[number]): void => {
-    for (const row of rows) seen.set(row, (seen.get(row) ?? 0) + 1);
-    tasks.add(taskId);
+  const read = all.filter(({ id }) => taken.has(id));
+  const trialIds = new Set([...inTurn(suspects, read, size), ...idsOf(ranked)]);
+  return {
+    trialIds: [...trialIds].slice(0, size),
+    spread: new Set(suspects.flatMap(({ rows }) => rows)).size > 1,
   };
-  read.forEach(see);
-  for (let open = queues; chosen.size < size && open.length > 0; ) {
-    const least = minBy(open, ({ row }) => seen.get(row) ?? 0);
-    const left = least?.queue.filter(({ id }) => !chosen.has(id)) ?? [];
-    const next = left.find(({ taskId }) => !tasks.has(taskId)) ?? left[0];
-    if (next) {
-      chosen.add(next.id);
-      see(next);
-    } else open = open.filter((one) => one !== least);
-  }
-  const rest = ranked.flatMap(({ id }) => (chosen.has(id) ? [] : id));
-  return { trialIds: [...chosen, ...rest].slice(0, size), spread: queues.length > 1 };
 }
 
-/** The taken trials, and of each combination of patterns the `most` suspicious others. A success that is claimed but not borne out leads. */
+/** Next comes the variety least read; of those, the one with the pattern least read; of equals, the most suspicious. */
+function inTurn(suspects: Placed[], read: Placed[], size: number): number[] {
+  const times = new Map<string | number, number>();
+  const timesOf = (key: string | number): number => times.get(key) ?? 0;
+  const see = ({ rows, variety, taskId }: Placed): void => {
+    for (const key of [...rows, variety, taskId]) times.set(key, timesOf(key) + 1);
+  };
+  read.forEach(see);
+  const familiarity = ({ rows, variety }: Placed): number =>
+    timesOf(variety) + Math.min(...rows.map(timesOf)) / (read.length + size + 1);
+  const queues = [...groupBy(suspects, ({ variety }) => variety).values()];
+  const chosen: number[] = [];
+  while (chosen.length < Math.min(size, suspects.length)) {
+    const queue = minBy(queues, ([first]) => (first ? familiarity(first) : Infinity)) ?? [];
+    const ofNewTask = queue.findIndex(({ taskId }) => timesOf(taskId) === 0);
+    for (const next of queue.splice(Math.max(0, ofNewTask), 1)) {
+      chosen.push(next.id);
+      see(next);
+    }
+  }
+  return chosen;
+}
+
+/** The taken trials, and of each variety the `most` suspicious others. A success that is claimed but not borne out leads. */
 async function mostSuspicious(
   db: Db,
   runId: number,
@@ -94,7 +100,7 @@ async function mostSuspicious(
   const detector = (await runGraderVersions(db, runId)).find(({ name }) => name === "false-success");
   const isTaken = among(trials.id, taken);
   // Of equals, first attempts come first, which spreads a round over tasks.
-  const rank = sql`row_number() over (partition by ${trialFacts.patterns}, ${isTaken} order by ${suspicion} desc, ${trials.number}, ${trials.id})`;
+  const rank = sql`row_number() over (partition by ${trialFacts.patterns}, ${trialFacts.claimedSuccess}, ${isTaken} order by ${suspicion} desc, ${trials.number}, ${trials.id})`;
   const ranked = db
     .select({
       id: trials.id,
@@ -102,6 +108,7 @@ async function mostSuspicious(
       number: trials.number,
       verdict: trials.verdict,
       patterns: trialFacts.patterns,
+      claimedSuccess: trialFacts.claimedSuccess,
       suspicion: suspicion.as("suspicion"),
       rank: sql`case when ${isTaken} then 0 else ${rank} end`.as("place"),
     })
