@@ -20,6 +20,7 @@ const REVIEWER_ACTIONS = [
   "/data/cards/:taskId",
   "/data/labels",
   "/data/modes/:modeId/fix",
+  "/data/pattern-mode",
   "/data/rounds/:roundId/queue",
   "/data/rounds/:roundId/summary",
   "/data/start-reading",
