@@ -1,7 +1,7 @@
 import type { Block, Card, Document } from "./document";
 
 const STYLE = `
-:root { color-scheme: light dark; --line: #8884; --soft: #8881; --muted: #5d626b; --good: #14703a; --bad: #b3202c; --link: #3050d0; }
+:root { color-scheme: light dark; background: Canvas; --line: #8884; --soft: #8881; --muted: #5d626b; --good: #14703a; --bad: #b3202c; --link: #3050d0; }
 @media screen and (prefers-color-scheme: dark) { :root { --muted: #a3a8b3; --good: #6fd394; --bad: #ff9099; --link: #9db1ff; } }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 58rem; margin: 2rem auto; padding: 0 1.25rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.6em; margin-bottom: .2em; } h2 { font-size: 1.2em; margin: 1.8em 0 .5em; } h3 { font-size: 1em; }
