@@ -42,11 +42,15 @@ export function tellingOf(trial: Trial, evidence: Evidence): Telling {
     doubted.has(index) ? 2 : Number(claim.changes.some((at) => changes[at]?.kind !== "done"));
   const told = claims
     .map((claim, index) => ({ claim, index, weight: weight(claim, index) }))
+    .filter(({ claim, index }) => doubted.has(index) || readsAlone(claim.text))
     .sort((a, b) => b.weight - a.weight || b.claim.step - a.claim.step)
     .slice(0, CLAIMS_TOLD)
     .sort((a, b) => a.index - b.index);
   const closing = spokenText(trial.steps[closingStep ?? -1]);
-  const said = told.length > 0 ? told.map(({ claim }) => claim.text) : [stance === "none" ? "" : closing];
+  const said =
+    told.length > 0
+      ? told.map(({ claim }) => claim.text)
+      : [stance === "none" && claims.length === 0 ? "" : closing];
   // A refusal that contradicts a claim is told once, by that claim's reason.
   const did = uniq(
     findings.map(({ text, claim = -1 }) =>
@@ -74,7 +78,7 @@ export function saidAndDid({ said, did, record, tellsOfChanges }: Telling, mask:
   };
 }
 
-/** How a pattern shows in this trial. Where no claim is about it, another claim says more than the agent's farewell. */
+/** How a pattern shows in this trial. Any whole claim says more than a fragment, or than the agent's farewell. */
 export function exampleOf(
   telling: Telling,
   { said, did }: Partial<Example>,
@@ -82,11 +86,19 @@ export function exampleOf(
 ): Omit<SaidAndDid, "record"> {
   const whole = saidAndDid(telling, mask);
   if (did === undefined) return { said: whole.said, did: whole.did };
-  const isClosing = !!telling.closing && said?.startsWith(telling.closing);
+  const isWeak = !!said && (!readsAlone(said) || (!!telling.closing && said.startsWith(telling.closing)));
   return {
-    said: !said || (isClosing && whole.said.length > 0) ? whole.said : [plainSentence(said, mask)],
+    said: !said || (isWeak && whole.said.length > 0) ? whole.said : [plainSentence(said, mask)],
     did: [plainSentence(did, mask)],
   };
+}
+
+/** Not a line of a list, such as "Total: $54", which means nothing without the sentence above it. */
+function readsAlone(claim: string): boolean {
+  return (
+    /\p{L}[.!。！]\W*$/u.test(claim) ||
+    claim.split(/\s+/).filter((word) => /^\p{Ll}+$/u.test(word)).length >= 2
+  );
 }
 
 /** Without Markdown's marks or the steps that it cites. Masked first: half of a value is harder to find. */

@@ -118,11 +118,11 @@ function runFigures({ name, trials, graded, lastRead }: RoundRun): Figure[] {
       value: percent(rate.estimate),
       meaning: `The automatic grader passed ${count(passes)} of ${plural(scored, "trial")} in ${name}.${unscored}`,
     },
-    { label: "Since the last read", ...changeSince(lastRead) },
+    { label: "Since the last read", ...changeSince(lastRead, graded.tasks) },
   ];
 }
 
-function changeSince(last: LastRead | null): Omit<Figure, "label"> {
+function changeSince(last: LastRead | null, tasks: number): Omit<Figure, "label"> {
   if (!last) return { value: "First read", meaning: "There is no earlier one to compare with." };
   const { conclusion, difference, graded, run } = last;
   const when = day(last.createdAt);
@@ -134,7 +134,11 @@ function changeSince(last: LastRead | null): Omit<Figure, "label"> {
     return { value: "Not comparable", meaning: `${run}, read on ${when}, ${why}.` };
   }
   const size = plural(Math.round(Math.abs(difference.estimate) * 100) || 1, "point");
-  const before = `It was ${percent(graded.rate.estimate)} in ${run}, read on ${when}. On the ${plural(difference.tasks, "task")} in both,`;
+  // Two rates over different tasks would invite a comparison that the figure does not make.
+  const before =
+    difference.tasks === tasks && graded.tasks === tasks
+      ? `It was ${percent(graded.rate.estimate)} in ${run}, read on ${when}. On the same ${plural(tasks, "task")},`
+      : `Against ${run}, read on ${when}, on the ${plural(difference.tasks, "task")} that both have:`;
   return conclusion === "cannot-tell"
     ? { value: "No clear change", meaning: `${before} the difference is within noise.` }
     : {

@@ -26,6 +26,7 @@ const NOW = Number.MAX_SAFE_INTEGER;
 interface Graded {
   passes: number;
   scored: number;
+  tasks: number;
   rate: Estimate;
 }
 
@@ -153,8 +154,8 @@ async function gradedBy({ store }: Scope, run: Run, judge: PastJudge): Promise<G
   const groups = await cachedSummary(store, run, { part: "as read", inputs: judge }, () =>
     taskGroups(store.db, run.id, judge),
   );
-  const { rate, scored } = pooledRate(groups);
-  return rate && { passes: sumBy(groups, ({ passes, count }) => passes * count), scored, rate };
+  const { rate, scored, tasksUsed: tasks } = pooledRate(groups);
+  return rate && { passes: sumBy(groups, ({ passes, count }) => passes * count), scored, tasks, rate };
 }
 
 /** The next change says what it replaced. Trials imported again can bring a new version without one. */

@@ -60,6 +60,7 @@ describe("the rate in a round's report", () => {
   it.each([
     [{ unpaid: 30, right: 10 }, "worse", "Down 50 points. It was 75% in week-1"],
     [{ unpaid: 11, right: 29 }, "cannot-tell", "No clear change. It was 75% in week-1"],
+    [{ unpaid: 2, right: 1 }, "cannot-tell", "No clear change. Against week-1"],
     [{ unpaid: 30, right: 10, grader: "stricter" }, "other-grader", "Not comparable"],
     [{ unpaid: 30, right: 10, tasks: "other" }, "no-shared-tasks", "Not comparable"],
   ])("is compared with the last read's: %j", async (second, conclusion, words) => {
@@ -203,6 +204,17 @@ describe("the top problems", () => {
     const { scope, id } = await readFailures();
     await rememberServerUrl(scope.store, "https://team.example.com");
     expect((await roundReport(scope, id)).address).toBe(`https://team.example.com/p/${scope.project.name}`);
+  });
+});
+
+describe("a case in a round's report", () => {
+  it("quotes the sentence that claims the job, not a line of the list under it", async () => {
+    const specs = refundRun({ unpaid: 1 });
+    specs[0].steps[1].text =
+      "Your refund has been issued:\n- Order: 1000\n- Amount: $20\n- Card: 7447\n\nGoodbye!";
+    const { cases } = await weeklyRead(await testProject(), "week-1", specs);
+    expect(cases[0].said).toEqual([expect.stringContaining("Your refund has been issued")]);
+    expect(cases[0].did.join(" ")).toContain("refund");
   });
 });
 
