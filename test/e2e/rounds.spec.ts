@@ -73,7 +73,7 @@ test("a weekly read goes from a dropped file to a shared report", async ({ app }
   await expectAccessible(page);
   await expect(page.getByRole("article").first()).toContainText(/10 of 20 trials.*I have refunded/s);
   await press(page, "See the 10 trials", "link");
-  await expect(page.getByText("10 trials").first()).toBeVisible();
+  await expect(page.getByRole("link", { name: /refund-10/ })).toHaveCount(10);
 });
 
 test("two reviewers label blind, disagree, and resolve by keyboard", async ({ app }) => {

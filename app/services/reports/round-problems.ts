@@ -5,8 +5,10 @@ import { reviewPath } from "~/domain/addresses";
 import { groupBy } from "~/domain/group-by";
 import { idsOf } from "~/domain/ids";
 import { type Cause, topProblems } from "~/domain/rounds/problems";
+import { trialsPath } from "~/domain/runs/trial-filter";
 import { trialFacts } from "~db/schema/facts";
 import { trials } from "~db/schema/trials";
+import { cachedSummary } from "../freshness";
 import { type FixMark, fixMarks } from "../modes/fixes";
 import type { Case } from "../rounds/cases";
 import { patternReport, patternsVisible, rowsOfTrials, trialPatterns } from "../runs/pattern-report";
@@ -97,7 +99,7 @@ export async function roundProblems(
 async function patternsAsRead(
   scope: Scope,
   { run, judge }: RunAsRead,
-  { rows }: RunPatterns,
+  { rows, inputs }: RunPatterns,
 ): Promise<{ patterns: RunPattern[]; omitted: number }> {
   const { patterns: today, omitted } = await patternReport(scope, run);
   const counted = and(
@@ -107,7 +109,14 @@ async function patternsAsRead(
   );
   const countsOf = async (only?: SQL): Promise<RunPatterns["counts"]> =>
     countCells(await cellsOf(scope.store.db, run.id, and(counted, only)), rows);
-  const [all, passed] = [await countsOf(), await countsOf(eq(pastVerdict(judge), "pass"))];
+  const both = async (): Promise<Record<"all" | "passed", RunPatterns["counts"]>> => ({
+    all: await countsOf(),
+    passed: await countsOf(eq(pastVerdict(judge), "pass")),
+  });
+  // Counts that leave out a viewer's trials are theirs alone.
+  const { all, passed } = await (omitted > 0
+    ? both()
+    : cachedSummary(scope.store, run, { part: "patterns as read", inputs: [inputs, judge] }, both));
   const patterns = rows.flatMap(({ id, text, members }) => {
     const { example } = today.find((pattern) => pattern.id === id) ?? {};
     if (!all[id]) return [];
@@ -149,7 +158,7 @@ async function problemOf(
     },
     example: first ? { trialId: first.id, note: first.note, ...shown } : (pattern?.example ?? null),
     path: pattern
-      ? `/trials?run=${pattern.runId}&pattern=${pattern.id}`
+      ? trialsPath({ run: String(pattern.runId), pattern: pattern.id })
       : mode?.active
         ? `/modes/${mode.id}`
         : reviewPath(first?.id ?? null, { queue: idsOf(failures.slice(0, 50)) }),
