@@ -105,7 +105,7 @@ test("two reviewers label blind, disagree, and resolve by keyboard", async ({ ap
   await expect(b.getByText("Disagreement 1 of 1")).toBeVisible();
 
   await a.keyboard.type("p1\n");
-  await expect(a.getByRole("alert")).toContainText("since you opened it");
+  await expect(a.getByRole("alert")).toContainText(/changed while you were editing.*The card is vague/);
   await expect(a.getByText("resolved this as fail")).toBeVisible();
 
   await b.keyboard.type("p1\n");

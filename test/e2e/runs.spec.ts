@@ -129,6 +129,7 @@ test("two runs are compared, and one is renamed, archived and deleted", async ({
   importRun(app, "v1");
   const second = importRun(app, "v2", ["FFF", ...TEN_TASKS.slice(1)]);
   const page = await app.open("Reviewer A", "/runs");
+  await page.getByRole("heading", { name: "Trend" }).click();
   await expect(page.getByRole("img", { name: /pass rate of each run/ })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Compare v2 with the run before" }).click();
