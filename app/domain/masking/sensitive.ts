@@ -14,8 +14,8 @@ export const KEY_SHAPES = [
 /** Between a name and its value, in prose, Markdown or JSON: `phone": "`, `phone number is **`. */
 const LEADS_TO = String.raw`[\s"'\x60*\\:=#.([“‘]{0,8}(?:(?:is|was|to|at|on|of|as|now|from)\b[\s"'\x60*:(“‘]{1,5}){0,2}`;
 const NUMBER = String.raw`(?:[ _-]?(?:number|num|no)s?)?`;
-/** A part of a longer word or number, such as a UUID, a decimal or an amount, is none of these. */
-const ALONE = String.raw`(?<![A-Za-z\d_$€£¥+]|[A-Za-z\d][-./]|\d,)`;
+/** A part of a longer word or number, such as a UUID, a decimal or an amount, is none of these. JSON's `\n` is no word. */
+const ALONE = String.raw`(?<![A-Za-z](?<!\\[nt])|[\d_$€£¥+]|[A-Za-z\d][-./]|\d,)`;
 const ENDS = String.raw`(?![A-Za-z\d_%]|[-/][A-Za-z\d]|[.,:]\d)`;
 const GAP = String.raw`[ \u00a0\u202f.\u2010-\u2013-]`;
 

@@ -20,6 +20,7 @@ describe("the mask", () => {
     ["on 020 7946 0958 or 06 19 41 27 70", "on [phone 1] or [phone 2]"],
     ['{"phone_number": "4155550132"}', '{"phone_number": "[phone 1]"}'],
     ["Your mobile number is now **07700900123**", "Your mobile number is now **[phone 1]**"],
+    ["Yours:\\n415-555-0132\\n4111111111111111", "Yours:\\n[phone 1]\\n[card 1]"],
     ["call me at 555-0132", "call me at [phone 1]"],
     // The networks' published test numbers.
     ["Charged 4111 1111 1111 1111 12/29", "Charged [card 1] 12/29"],
