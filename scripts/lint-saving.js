@@ -45,7 +45,8 @@ const oneWayToSave = {
             ? attribute(node, "method")
             : name === "form" && attribute(node, "role") !== "search";
         if (posts) context.report({ node, message: "A form that saves is a SaveForm." });
-        const isTyped = FIELDS.includes(name) && !NEVER_DRAFTED.includes(String(attribute(node, "type")));
+        const isTyped =
+          FIELDS.includes(name) && NEVER_DRAFTED.every((type) => type !== attribute(node, "type"));
         if (isTyped && !WITHOUT_AUTHOR.test(context.filename) && isInUndraftedForm(node.parent))
           context.report({ node, message: "Name this form's draft, or what is typed here is lost on Back." });
       },
