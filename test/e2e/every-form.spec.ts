@@ -24,8 +24,8 @@ async function enter(page, opener) {
   await unfold(page);
   if (opener === undefined) return page.locator("body");
   await page.locator("button[aria-haspopup=dialog]:visible").nth(opener).click();
-  await expect(page.getByRole("dialog")).not.toContainText(/Loading|Looking/);
-  await page.waitForLoadState("networkidle");
+  // At first it may hold only the button that closes it.
+  await page.getByRole("dialog").locator("button, a").nth(1).waitFor();
   return page.getByRole("dialog");
 }
 
@@ -76,11 +76,12 @@ async function loseNothing(page, address, opener) {
   expect(await contents(place), "with the network cut").toEqual(written);
   if (written.length === 0) return 0;
 
+  const title = await page.title();
   if (opener !== undefined) await page.keyboard.press("Escape");
-  await page.getByRole("link", { name: "Readback", exact: true }).click();
-  await page.waitForURL((url) => url.pathname !== address.split("?")[0]);
+  await page.locator(`a[href^="/p/"]:not([href*="/data/"], [href="${address}"]):visible`).first().click();
+  await expect(page).not.toHaveTitle(title);
   await page.goBack();
-  await page.waitForLoadState("networkidle");
+  await expect(page).toHaveTitle(title);
   place = await enter(page, opener);
   await expect.poll(() => contents(place), "after Back").toEqual(written);
 
@@ -95,13 +96,16 @@ async function loseNothing(page, address, opener) {
 test("no form loses a word or a choice to a cut network, Back or a closed tab", async ({ app }) => {
   test.setTimeout(900_000);
   const page = await app.open("Reviewer A");
+  page.setDefaultNavigationTimeout(30_000);
   const pages = await eachKindOfPage(page, () => undefined);
   const withFields = new Set();
   for (const [kind, address] of [...pages, ["/import", "/p/default/import"], ["/projects", "/projects"]]) {
     await visit(page, address);
     await unfold(page);
     // A table has the same dialog on every row.
-    const names = await page.locator("button[aria-haspopup=dialog]:visible").allInnerTexts();
+    const names = await page
+      .locator("button[aria-haspopup=dialog]:visible")
+      .evaluateAll((all) => all.map((each) => each.firstChild.textContent));
     const openers = [...new Set(names)].map((name) => names.indexOf(name));
     for (const opener of [undefined, ...openers]) {
       await test.step(`${address} ${names[opener] ?? ""}`, async () => {
