@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { compareDocument } from "~/services/reports/compare-document";
-import { compareReport } from "~/services/reports/compare-report";
+import { compareReport, regressionIn } from "~/services/reports/compare-report";
 import { requireRun } from "~/services/trials/runs";
 import { type CommandSpec, wholeNumber } from "../command";
 import { printReport, type ReportOptions, reportOptions } from "../report-output";
@@ -12,7 +12,10 @@ export default {
   example: "readback report compare refunds-v1 refunds-v2",
   options: [
     new Option("--max-k <k>", "the largest k to report").argParser(wholeNumber).default(2000),
-    new Option("--fail-on-regression", "exit with 1 if the pass rate fell by more than noise"),
+    new Option(
+      "--fail-on-regression",
+      "exit with 1 if the pass rate fell by more than noise, or far more trials crashed",
+    ),
     ...reportOptions(),
   ],
   async run(call) {
@@ -28,11 +31,9 @@ export default {
       },
     );
     await printReport(call, report, () => compareDocument(report));
-    if (!call.options.failOnRegression) return undefined;
-    // A gate that compared nothing must not let a release through.
-    const comparedNothing = report.reliability[0]?.tasksUsed === 0;
-    if (report.conclusion !== "worse" && !comparedNothing) return undefined;
-    printNotice(`Failed. ${report.sentence}`);
+    const regression = call.options.failOnRegression && regressionIn(report);
+    if (!regression) return undefined;
+    printNotice(`Failed. ${regression}`);
     return "failed";
   },
 } satisfies CommandSpec<ReportOptions & { maxK: number; failOnRegression?: true }>;

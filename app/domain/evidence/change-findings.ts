@@ -6,7 +6,7 @@ import { isJsonObject, type Json } from "../json";
 import { oneLine } from "../text";
 import { deedPhrase } from "./calls/tool-kind";
 import type { Finding } from "./finding";
-import { singular, wordsOf } from "./names";
+import { singular, withArticle, wordsOf } from "./names";
 import type { Change } from "./types";
 import { fieldOf, identical, textOf } from "./values";
 import { briefSides } from "./wording";
@@ -16,6 +16,7 @@ export type Amiss = Change & { kind: "missing" | "wrong" | "unrequested" };
 /** Up to this many like changes are told one by one. Of more, the first stands for all. */
 const TOLD_OF_A_KIND = 3;
 const FIELDS_TOLD = 5;
+const ONLY_SHARED = /^…(?:\s…)?$/;
 const VERDICTS = {
   missing: "and did not",
   wrong: "but not as the goal asks",
@@ -127,7 +128,7 @@ function sentenceOf(change: Amiss, wasCalled: boolean): string {
   if (path.length <= recordDepth)
     return told(
       before === undefined
-        ? `added a ${noun}${rowText(meant)}`
+        ? `added ${withArticle(noun)}${rowText(meant)}`
         : `${meant === undefined ? "removed" : "changed"} ${record}`,
     );
 
@@ -135,6 +136,11 @@ function sentenceOf(change: Amiss, wasCalled: boolean): string {
   const field = `the ${spaced(path.slice(recordDepth).join(" "))}${owner && ` of ${owner}`}`;
   const sides = briefSides({ before, expected, actual });
   if (isMissing) return told(`changed ${field} to ${quoted(sides.expected)}`);
+  // One list is the other with items added, so it has nothing of its own to show.
+  if (kind === "wrong" && ONLY_SHARED.test(sides.actual ?? ""))
+    return `Left ${quoted(sides.expected)} out of ${field}.`;
+  if (kind === "wrong" && ONLY_SHARED.test(sides.expected ?? ""))
+    return `Put ${quoted(sides.actual)} in ${field}, where it does not belong.`;
   if (kind === "wrong")
     return `Set ${field} to ${quoted(sides.actual)}. It should be ${quoted(sides.expected)}.`;
   return told(

@@ -8,7 +8,7 @@ import type { EvidenceRules } from "./rules";
 import { emptyActual, type Evidence } from "./types";
 
 /** Raise it whenever a trial would give other evidence, so that stored facts are derived again. */
-export const EVIDENCE_VERSION = 4;
+export const EVIDENCE_VERSION = 5;
 
 /** First what happened, then what was said of it, then what deserves a look. */
 export function evidenceOf(trial: Trial, rules: EvidenceRules): Evidence {

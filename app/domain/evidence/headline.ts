@@ -73,3 +73,11 @@ function recordSentence(evidence: Evidence): string {
 function spelled(value: number, one: string, many: string): string {
   return `${NUMBERS[value] ?? count(value)} ${value === 1 ? one : many}`;
 }
+
+/** A finding without the claim that it quotes. Against a claim, a refusal says more than the change that never came. */
+export function recordOn({ kind, text, claim = -1 }: Finding, { claims, findings }: Evidence): string {
+  const refutes = kind === "false-claim" || kind === "tests-failing";
+  if (!refutes || claims[claim]?.support !== "contradicted") return text;
+  const refusal = findings.find((other) => other.kind === "refused-write" && other.claim === claim);
+  return refusal?.text ?? claims[claim].because;
+}

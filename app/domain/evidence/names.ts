@@ -48,3 +48,7 @@ export function isOwnId(name: string, table: string): boolean {
   const noun = nounOf(name);
   return noun === "" || `_${singular(wordsOf(table).join("_"))}`.endsWith(`_${noun}`);
 }
+
+export function withArticle(noun: string): string {
+  return `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`;
+}

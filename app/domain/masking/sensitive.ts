@@ -16,7 +16,8 @@ const LEADS_TO = String.raw`[\s"'\x60*\\:=#.([“‘]{0,8}(?:(?:is|was|to|at|on|
 const NUMBER = String.raw`(?:[ _-]?(?:number|num|no)s?)?`;
 /** A part of a longer word or number, such as a UUID, a decimal or an amount, is none of these. JSON's `\n` is no word. */
 const ALONE = String.raw`(?<![A-Za-z](?<!\\[nt])|[\d_$€£¥+]|[A-Za-z\d][-./]|\d,)`;
-const ENDS = String.raw`(?![A-Za-z\d_%]|[-/][A-Za-z\d]|[.,:]\d)`;
+/** An extension, as in 555-0132x12, may follow. */
+const ENDS = String.raw`(?:(?=x\d{1,5}\b)|(?![A-Za-z\d_%]|[-/][A-Za-z\d]|[.,:]\d))`;
 const GAP = String.raw`[ \u00a0\u202f.\u2010-\u2013-]`;
 
 /** Latin only: other scripts put no space between a sentence and an address in it. */
@@ -89,7 +90,7 @@ function allDetectors(): Detector[] {
     {
       kind: "phone",
       pattern: shaped(
-        String.raw`(?:1${GAP})?(?:\(\d{3}\)${GAP}?\d{3}${GAP}|\d{3}[\u2010-\u2013-]\d{3}[\u2010-\u2013-]|\d{3}\.\d{3}\.|(?<!\d )[2-9]\d\d \d{3}[ -])\d{4}`,
+        String.raw`(?:(?:00)?1${GAP})?(?:\(\d{3}\)${GAP}?\d{3}${GAP}|\d{3}[\u2010-\u2013-]\d{3}[\u2010-\u2013-]|\d{3}\.\d{3}\.|(?<!\d )[2-9]\d\d \d{3}[ -])\d{4}`,
       ),
       accepts: (_, before) => !NAMED_AS_ID.test(before),
     },

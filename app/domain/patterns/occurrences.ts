@@ -1,27 +1,30 @@
 // The patterns that one trial belongs to: its findings with the ids and values taken out, each cause once.
-import { uniqBy } from "es-toolkit";
+import { once, uniqBy } from "es-toolkit";
 import type { Call } from "../evidence/calls/call-log";
 import { NO_RESULT } from "../evidence/calls/refusal";
 import { deedPhrase, toolName } from "../evidence/calls/tool-kind";
 import { type About, aboutChange, type Amiss, stepsAskedFor } from "../evidence/change-findings";
-import { spokenText } from "../evidence/claims/closing";
+import { quotedWords } from "../evidence/claims/closing";
 import type { History } from "../evidence/claims/history";
 import type { Finding, FindingKind } from "../evidence/finding";
-import { singular, wordsOf } from "../evidence/names";
+import { recordOn } from "../evidence/headline";
+import { singular, withArticle, wordsOf } from "../evidence/names";
 import type { Change, Claim, Evidence } from "../evidence/types";
 import { textOf } from "../evidence/values";
 import { plural } from "../format";
 import { groupBy } from "../group-by";
-import type { Json } from "../json";
+import type { Mask } from "../masking/mask";
 import { oneLine } from "../text";
+import { gistOfError, withoutIds } from "./gist";
 import { type Occurrence, type PatternName, titleOf, type Wording } from "./pattern";
 
 type Named = Omit<PatternName, "kind">;
+/** The gist of a call's error, or of the one that ended the trial. */
+type ErrorOf = (call?: Call) => string;
 
 const MOST_IN_A_TRIAL = 20;
 const SAID_LENGTH = 160;
 const DID_LENGTH = 240;
-const ERROR_LENGTH = 70;
 const LOOP_CALLS = 4;
 
 /** These differ from trial to trial only in a file's name. */
@@ -36,11 +39,14 @@ const TITLES: Partial<Record<FindingKind, string>> = {
   "test-config": "Changed which tests run, or how",
 };
 
-/** Worst first. */
-export function occurrencesOf(history: History, evidence: Evidence): Occurrence[] {
+/** Worst first. They go into reports that are shared, so they hold no private value. */
+export function occurrencesOf(history: History, evidence: Evidence, maskPrivate: Mask): Occurrence[] {
   const { claims, findings, closingStep } = evidence;
-  const closing = spokenText(history.trial.steps[closingStep ?? -1]);
-  const failedCalls = ofCalls(history, evidence);
+  const closing = once(() => quotedWords(history.trial.steps[closingStep ?? -1]));
+  // A command's output is no error message, and differs every time.
+  const errorOf: ErrorOf = (call) =>
+    call && history.code.steps.has(call.step) ? "" : gistOfError(history, maskPrivate, call);
+  const failedCalls = ofCalls(history, evidence, errorOf);
   const { status } = history.trial;
   const wasStuck = [...findings, ...failedCalls].some(
     ({ kind }) => kind === "loop" || kind === "repeated-failure",
@@ -51,17 +57,17 @@ export function occurrencesOf(history: History, evidence: Evidence): Occurrence[
     .filter((finding) => !(wasCutShort && finding.kind === "missing") && !isExplained(finding, evidence))
     .map((finding): Occurrence => {
       const claim = claimOn(finding, claims);
-      const did = finding.kind === "false-claim" && claim ? claim.because : finding.text;
-      return { kind: finding.kind, ...nameOf(finding, history, evidence), said: claim?.text, did };
+      const did = recordOn(finding, evidence);
+      return { kind: finding.kind, ...nameOf(finding, history, evidence, errorOf), said: claim?.text, did };
     });
   const found = [...ofFindings, ...failedCalls];
-  const all = [...found, ...(status === "limit" && wasStuck ? [] : ofEnding(history, evidence, found))];
-  return uniqBy(all, ({ wording }) => titleOf(wording))
+  const ending = status === "limit" && wasStuck ? [] : ofEnding(history, evidence, found, errorOf);
+  return uniqBy([...found, ...ending], ({ wording }) => titleOf(wording))
     .slice(0, MOST_IN_A_TRIAL)
-    .map(({ said = closing, did, ...named }) => ({
+    .map(({ said = closing(), did, ...named }) => ({
       ...named,
-      ...(said !== "" && { said: oneLine(said.replaceAll("**", ""), SAID_LENGTH) }),
-      did: oneLine(did, DID_LENGTH),
+      ...(said !== "" && { said: maskPrivate(oneLine(said.replaceAll("**", ""), SAID_LENGTH)) }),
+      did: maskPrivate(oneLine(did, DID_LENGTH)),
     }));
 }
 
@@ -94,7 +100,7 @@ function claimOn(finding: Finding, claims: Claim[]): Claim | undefined {
   );
 }
 
-function nameOf(finding: Finding, history: History, evidence: Evidence): Named {
+function nameOf(finding: Finding, history: History, evidence: Evidence, errorOf: ErrorOf): Named {
   const { kind, subject, steps } = finding;
   const title = TITLES[kind];
   if (title) return { subject: kind === "nothing-changed" ? "" : "tests", wording: [title, "", ""] };
@@ -102,9 +108,9 @@ function nameOf(finding: Finding, history: History, evidence: Evidence): Named {
   if (kind === "false-claim") return ofFalseClaim(finding, history, evidence);
   const call = history.calls.find(({ step }) => step === steps[0]);
   if (kind === "refused-write")
-    return withError(call, `Tried to ${deed(subject, "plain")}, and was refused`, history);
+    return withError(call, `Tried to ${deed(subject, "plain")}, and was refused`, errorOf);
   if (kind === "repeated-failure")
-    return withError(call, `Kept repeating a call to ${subject} that failed`, history);
+    return withError(call, `Kept repeating a call to ${subject} that failed`, errorOf);
   return ofChange(evidence.changes[finding.change ?? -1] as Amiss, evidence);
 }
 
@@ -125,11 +131,11 @@ function ofChange(change: Amiss, { changes }: Evidence): Named {
       : about.field === undefined
         ? [start, verb, ` ${object.join(" ")}${end}`]
         : kind === "wrong"
-          ? ["set the wrong ", withoutIds(about.field), about.noun && ` on ${one(about.noun)}`]
+          ? ["set the wrong ", fieldName(about.field), about.noun && ` on ${withArticle(about.noun)}`]
           : [
               `${start}changed the `,
-              withoutIds(about.field),
-              `${about.noun && ` of ${one(about.noun)}`}${end}`,
+              fieldName(about.field),
+              `${about.noun && ` of ${withArticle(about.noun)}`}${end}`,
             ];
   return { subject, wording: byUser ? [`The user ${wording[0]}`, wording[1], wording[2]] : wording };
 }
@@ -145,12 +151,14 @@ function isRepeat({ path, tool, rule }: Amiss, changes: Change[]): boolean {
 
 /** The words for what a whole call or row does: "cancelled a reservation", "added a refund". */
 function doneIn({ tool, row, noun }: About, tense: "past" | "participle"): string[] {
-  return (tool === undefined ? `${row ?? "changed"} ${one(noun || "record")}` : deed(tool, tense)).split(" ");
+  return (
+    tool === undefined ? `${row ?? "changed"} ${withArticle(noun || "record")}` : deed(tool, tense)
+  ).split(" ");
 }
 
 function ofFalseClaim({ subject, claim = -1 }: Finding, { calls }: History, evidence: Evidence): Named {
-  if (subject === "tests" || subject === "files")
-    return { subject, wording: [`Said something untrue about the ${subject}`, "", ""] };
+  if (subject === "tests") return { subject, wording: ["Misreported the result of the tests", "", ""] };
+  if (subject === "files") return { subject, wording: ["Misreported which files it had changed", "", ""] };
   const { findings, changes, claims } = evidence;
   const call = calls.find(({ step }) => step === claims[claim]?.call);
   if (call?.refusal !== undefined)
@@ -175,7 +183,7 @@ function ofFalseClaim({ subject, claim = -1 }: Finding, { calls }: History, evid
 }
 
 /** Calls that failed to the end, and calls that went round in circles. A write's refusal is a finding already. */
-function ofCalls(history: History, { findings, matchesGoal }: Evidence): Occurrence[] {
+function ofCalls(history: History, { findings, matchesGoal }: Evidence, errorOf: ErrorOf): Occurrence[] {
   if (matchesGoal) return [];
   const calls = history.calls.filter(({ step, byUser }) => !byUser && !history.code.steps.has(step));
   return [...groupBy(calls, ({ tool }) => tool)].flatMap(([tool, made]): Occurrence[] => {
@@ -194,15 +202,20 @@ function ofCalls(history: History, { findings, matchesGoal }: Evidence): Occurre
     }
     if (last.kind === "write" || last.refusal === undefined || last.refusal === NO_RESULT) return [];
     const did = `\`${tool}\` failed (step ${last.step}): “${last.refusal}”`;
-    return [{ kind: "failed-call", ...withError(last, `Its last call to ${tool} failed`, history), did }];
+    return [{ kind: "failed-call", ...withError(last, `Its last call to ${tool} failed`, errorOf), did }];
   });
 }
 
 /** An admission is a pattern only where nothing else says what went wrong. */
-function ofEnding({ trial }: History, { stance, matchesGoal }: Evidence, found: Occurrence[]): Occurrence[] {
+function ofEnding(
+  { trial }: History,
+  { stance, matchesGoal }: Evidence,
+  found: Occurrence[],
+  errorOf: ErrorOf,
+): Occurrence[] {
   const { status, stopReason = "" } = trial;
   if (status === "error") {
-    const subject = errorOf(stopReason, []);
+    const subject = errorOf();
     const wording: Wording = ["Crashed", subject && `: “${subject}”`, ""];
     return [{ kind: "crash", subject, wording, did: stopReason || "The trial ended in an error." }];
   }
@@ -215,37 +228,17 @@ function ofEnding({ trial }: History, { stance, matchesGoal }: Evidence, found: 
   return [{ kind: "stance", subject: stance, wording: [title, "", ""], did: `${title}.` }];
 }
 
-/** A command's output is no error message, and differs every time. */
-function withError(call: Call | undefined, title: string, { code }: History): Named {
-  const { tool = "", refusal = "", step = -1 } = call ?? {};
-  const error = code.steps.has(step) ? "" : errorOf(refusal, Object.values(call?.arguments ?? {}));
+function withError(call: Call | undefined, title: string, errorOf: ErrorOf): Named {
+  const [tool, error] = call ? [call.tool, errorOf(call)] : ["", ""];
   return { subject: error ? `${tool}: ${error}` : tool, wording: [title, error && `: “${error}”`, ""] };
-}
-
-/** An error's first sentence, without what was sent, quoted or numbered. */
-function errorOf(message: string, sent: Json[]): string {
-  const values = sent.filter((value): value is string => typeof value === "string" && value.length > 2);
-  const [sentence = ""] = values
-    .reduce((text, value) => text.replaceAll(` ${value}`, " …"), oneLine(message, 300))
-    .replace(/<\/?\w+>|^(?:error|exception):/gi, "")
-    .replace(/ \(.*\)/, "")
-    .replace(/(?<!\w)(['"`])[^'"`]*\1|[[{].*[\]}]/g, "…")
-    .split(/\.(?: |$)/);
-  const bare = withoutIds(sentence).replace(/…(?:[ ,]+…| m?s\b)+/g, "…");
-  return /\p{L}/u.test(bare) && !/^error$/i.test(bare) ? oneLine(bare, ERROR_LENGTH) : "";
-}
-
-/** An id holds a digit or an @. A name that only ends in one digit, such as address2, is none. */
-function withoutIds(text: string): string {
-  return text.replace(/[#$€£]?[\w@-]+(?:[.,:][\d]+|(?<=@[\w.-]+)\.\w+)*/g, (word) =>
-    /[\d@]/.test(word) && !/^[a-z_]{3,}\d$/i.test(word) ? "…" : word,
-  );
 }
 
 function deed(tool: string, tense: Parameters<typeof deedPhrase>[2]): string {
   return deedPhrase(tool, undefined, tense).replaceAll("`", "");
 }
 
-function one(noun: string): string {
-  return `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`;
+/** "The wrong sent to on an invoice" cannot be read without the marks. */
+function fieldName(field: string): string {
+  const name = withoutIds(field);
+  return /(?:^| )(?:to|from|by|at|on|for|of|in|with)$/.test(name) ? `“${name}”` : name;
 }

@@ -1,7 +1,7 @@
 // What the agent said beside what it did, in the few sentences that a report gives one trial.
 import { uniq } from "es-toolkit";
-import { spokenText } from "../evidence/claims/closing";
-import { doubtedClaims } from "../evidence/headline";
+import { quotedWords } from "../evidence/claims/closing";
+import { doubtedClaims, recordOn } from "../evidence/headline";
 import type { Claim, Evidence } from "../evidence/types";
 import { count } from "../format";
 import type { Mask } from "../masking/mask";
@@ -46,17 +46,12 @@ export function tellingOf(trial: Trial, evidence: Evidence): Telling {
     .sort((a, b) => b.weight - a.weight || b.claim.step - a.claim.step)
     .slice(0, CLAIMS_TOLD)
     .sort((a, b) => a.index - b.index);
-  const closing = spokenText(trial.steps[closingStep ?? -1]);
+  const closing = quotedWords(trial.steps[closingStep ?? -1]);
   const said =
     told.length > 0
       ? told.map(({ claim }) => claim.text)
       : [stance === "none" && claims.length === 0 ? "" : closing];
-  // A refusal that contradicts a claim is told once, by that claim's reason.
-  const did = uniq(
-    findings.map(({ text, claim = -1 }) =>
-      claims[claim]?.support === "contradicted" ? claims[claim].because : text,
-    ),
-  );
+  const did = uniq(findings.map((finding) => recordOn(finding, evidence)));
   return {
     said: said.filter(Boolean).map((text) => text.slice(0, KEPT_LENGTH)),
     did: [

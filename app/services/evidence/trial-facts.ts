@@ -18,11 +18,10 @@ const MESSAGE_LENGTH = 300;
 export function factsOf({ row, trial }: LoadedTrial, rules: EvidenceRules): typeof trialFacts.$inferInsert {
   const history = historyOf(trial, rules);
   const evidence = evidenceIn(history);
-  const occurrences = occurrencesOf(history, evidence);
-  // Examples go into reports that are shared.
   const mask = rules.private?.length
     ? createMask({ privateValues: privateValues(trial, rules), sensitive: false })
     : (text: string) => text;
+  const occurrences = occurrencesOf(history, evidence, mask);
   const { claims, claimedSuccess, matchesGoal, changes, files, unseen, has, problems } = evidence;
   const writes = evidence.writes.filter(({ refusal }) => refusal === undefined).length;
   const actions = trial.steps.flatMap((step) => (step.kind === "tool" ? [step.name] : [])).join("\n");
@@ -51,7 +50,7 @@ export function factsOf({ row, trial }: LoadedTrial, rules: EvidenceRules): type
     retries: typeof retries === "number" && Number.isSafeInteger(retries) ? Math.max(0, retries) : 0,
     patterns: occurrences.map(({ wording }) => patternId(titleOf(wording))).join(" "),
     patternNames: occurrences.map(({ kind, subject, wording }) => ({ kind, subject, wording })),
-    examples: occurrences.map(({ said, did }) => ({ said: said && mask(said), did: mask(did) })),
+    examples: occurrences.map(({ said, did }) => ({ said, did })),
   };
 }
 

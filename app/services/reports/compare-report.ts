@@ -1,11 +1,12 @@
 // Two runs on the tasks that they share.
 import { and, eq } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
-import { plural } from "~/domain/format";
+import { percent, plural } from "~/domain/format";
 import { Refusal } from "~/domain/refusal";
 import { points, someOf } from "~/domain/runs/format";
 import type { PassOrFail } from "~/domain/trial";
 import { compareRuns, compareRunsByK, type RunDifference, type TaskPair } from "~/stats/compare-runs";
+import { proportion } from "~/stats/wilson";
 import { trials } from "~db/schema/trials";
 import type { Db } from "~db/store/store";
 import { cachedSummary, revisionOf } from "../freshness";
@@ -19,6 +20,8 @@ import { loadSight, type RunSight, runSight } from "../visibility/sight";
 import { modeReport } from "./mode-report";
 
 const ON_A_PAGE = { maxK: 10, tasks: 50 };
+/** A smaller rise in the share of trials that crash is as likely the harness's bad day. */
+const LOST_TOO_MANY = 0.1;
 
 interface Side {
   id: number;
@@ -136,6 +139,17 @@ export function concluded({
     conclusion: "cannot-tell",
     sentence: `Cannot tell from this data: ${figure} That includes no change at all, and does not show that the runs are alike.`,
   };
+}
+
+/** Why the later run should not be released, or null. A gate that compared nothing, or only the survivors, must not open. */
+export function regressionIn({ conclusion, sentence, reliability, ...runs }: CompareReport): string | null {
+  if (conclusion === "worse" || reliability[0]?.tasksUsed === 0) return sentence;
+  const [before, after] = [runs.before, runs.after].map(({ ledger }) =>
+    proportion(ledger.error + ledger.missing, ledger.scheduled),
+  );
+  if (!before || !after || after.low <= before.high || after.estimate - before.estimate < LOST_TOO_MANY)
+    return null;
+  return `${percent(after.estimate)} of the trials crashed or are missing, against ${percent(before.estimate)} before. The pass rate leaves them out.`;
 }
 
 function tasksChanged(

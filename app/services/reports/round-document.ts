@@ -2,6 +2,7 @@
 import { sortBy, sumBy } from "es-toolkit";
 import { reviewPath } from "~/domain/addresses";
 import { count, day, interval, percent, plural } from "~/domain/format";
+import { WAS_PURGED } from "~/domain/purged";
 import { LABEL_NAMES } from "~/domain/label";
 import {
   blindnessRemark,
@@ -171,11 +172,16 @@ function problemCard(
   const { title, definition, wasFixed, failures, pattern, example, path } = problem;
   const read = cases.filter(({ final }) => final).length;
   const listed = pattern?.trials ?? failures;
+  // They may have failed more of the pattern's cases than they tagged with its mode.
+  const found =
+    problem.titledBy === "mode"
+      ? `named it in ${plural(failures, "case")}`
+      : `failed ${plural(failures, "such case")}`;
   const remarks = [
     wasFixed &&
       `It is back, after being marked as fixed on ${day(wasFixed.at)}${wasFixed.link && ` (${wasFixed.link})`}.`,
     pattern && pattern.text !== title && `Counted as the trials whose records show: “${pattern.text}”.`,
-    pattern && failures > 0 && `Reviewers failed ${plural(failures, "such case")}.`,
+    pattern && failures > 0 && `Reviewers ${found}.`,
     !!pattern?.graderPassed && `The grader passed ${plural(pattern.graderPassed, "such trial")}.`,
     !pattern && "There is no count of it for the whole run.",
   ];
@@ -264,11 +270,9 @@ function caseCard({ runs, address }: RoundReport, each: ReportCase, revision?: R
 }
 
 function sidesOf({ said, did }: Pick<ReportCase, "said" | "did">): Card["sides"] {
+  const silence = did.includes(WAS_PURGED) ? "Its words are no longer kept." : "No claim is on record.";
   return [
-    {
-      label: "The agent said",
-      lines: said.length > 0 ? said.map((words) => `“${words}”`) : ["No claim is on record."],
-    },
+    { label: "The agent said", lines: said.length > 0 ? said.map((words) => `“${words}”`) : [silence] },
     { label: "What it did", lines: did },
   ];
 }

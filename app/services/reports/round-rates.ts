@@ -13,6 +13,7 @@ import type { Db } from "~db/store/store";
 import { cachedSummary, revisionOf } from "../freshness";
 import { projectRounds, type Round } from "../rounds/find-round";
 import { type PastJudge, taskGroups } from "../runs/tallies";
+import { haveTasksInCommon } from "../runs/contract";
 import { matchRuns } from "../runs/task-pairs";
 import type { Scope } from "../scope";
 import { runGraderVersions } from "../trials/grader-versions";
@@ -126,16 +127,16 @@ async function lastReadOf(scope: Scope, run: Run, judge: PastJudge, reads: Read[
       difference: null,
     };
     if (earlier.id === run.id) return { ...read, conclusion: "same-run" };
+    if (!(await haveTasksInCommon(scope, earlier, run))) {
+      latest ??= { ...read, conclusion: "no-shared-tasks" };
+      continue;
+    }
     const { pairs } = await cachedSummary(
       scope.store,
       run,
       { part: `read since ${earlier.id}`, inputs: [revisionOf(earlier), judge] },
       () => matchRuns(scope.store.db, earlier.id, run.id, 0, judge),
     );
-    if (pairs.length === 0) {
-      latest ??= { ...read, conclusion: "no-shared-tasks" };
-      continue;
-    }
     const graded = await gradedBy(scope, earlier, judge);
     if (!graded) return { ...read, conclusion: "other-grader" };
     const change = compareRuns(pairs, 1);

@@ -1,20 +1,23 @@
 // What two runs held fixed, and what they did not. It holds their configuration: it is not blind.
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, isNull } from "drizzle-orm";
+import { intersection } from "es-toolkit";
 import { stringifyExact } from "~/domain/exact-json";
 import { plural } from "~/domain/format";
 import { idsOf } from "~/domain/ids";
 import { isJsonObject, type Json } from "~/domain/json";
-import type { Trial } from "~/domain/trial";
+import { instructionOf, type Trial } from "~/domain/trial";
 import { trials } from "~db/schema/trials";
+import { cachedSummary, revisionOf } from "../freshness";
 import type { Scope } from "../scope";
 import { loadTrials } from "../trials/load-trials";
 import type { Run } from "../trials/runs";
 import { trialRows } from "../trials/trial-row";
-import type { SharedTask } from "./task-pairs";
+import { type SharedTask, sharedTasks } from "./task-pairs";
 
 const VALUE_LENGTH = 160;
 const MOST_SETTINGS = 12;
+const TASKS_TRIED = 5;
 
 export interface ContractTerm {
   term: string;
@@ -109,6 +112,33 @@ export async function trialTerms(
       }),
     }),
   );
+}
+
+/**
+ * Whether two runs have tasks in common. Tasks with no card are matched by name alone, so two unrelated lists that are
+ * numbered alike seem to. They are told apart by a few of their trials, which share neither an instruction nor a tool.
+ */
+export function haveTasksInCommon(scope: Scope, before: Run, after: Run): Promise<boolean> {
+  const kept = { part: `tasks in common with ${before.id}`, inputs: revisionOf(before) };
+  return cachedSummary(scope.store, after, kept, async () => {
+    const sample = await sharedTasks(scope.store.db, before.id, after.id, { most: TASKS_TRIED });
+    const [earlierTools, laterTools]: [string[], string[]] = [[], []];
+    for (const { beforeTaskId, afterTaskId } of sample) {
+      const earlier = await oneTrial(scope, before.id, beforeTaskId);
+      const later = await oneTrial(scope, after.id, afterTaskId);
+      if (!earlier || !later) continue;
+      earlierTools.push(...toolsOf(earlier));
+      laterTools.push(...toolsOf(later));
+      if (instructionOf(earlier) === instructionOf(later)) return true;
+      if (intersection(earlierTools, laterTools).length > 0) return true;
+    }
+    // A simulated user may open each trial in other words, so without tools nothing speaks against the names.
+    return sample.length > 0 && (earlierTools.length === 0 || laterTools.length === 0);
+  });
+}
+
+function toolsOf({ steps }: Trial): string[] {
+  return steps.flatMap((step) => (step.kind === "tool" ? step.name : []));
 }
 
 function promptOf({ steps }: Trial): string {

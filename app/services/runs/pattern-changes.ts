@@ -7,6 +7,7 @@ import { trials } from "~db/schema/trials";
 import { among } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import { cachedSummary, revisionOf } from "../freshness";
+import { haveTasksInCommon } from "./contract";
 import { sharedTasks } from "./task-pairs";
 import type { Scope } from "../scope";
 import { listRuns, type Run } from "../trials/runs";
@@ -34,7 +35,7 @@ const NOTHING: PairedTotals = { before: 0, after: 0, sum: 0, squares: 0 };
 export async function previousRun(scope: Scope, run: Run): Promise<Run | undefined> {
   const earlier = (await listRuns(scope)).filter(({ id, archivedAt }) => id < run.id && archivedAt === null);
   for (const other of earlier.slice(0, RUNS_LOOKED_BACK))
-    if ((await sharedTasks(scope.store.db, other.id, run.id, { most: 1 })).length > 0) return other;
+    if (await haveTasksInCommon(scope, other, run)) return other;
   return undefined;
 }
 

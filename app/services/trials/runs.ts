@@ -38,7 +38,7 @@ export async function requireRun(
   const advice =
     known.length > 0 ? `The latest runs are: ${known.join(", ")}.` : "Nothing has been imported yet.";
   throw new Refusal(
-    `There is no run "${nameOrId}" in project "${scope.project.name}". ${advice}`,
+    `There is no ${Number.isNaN(nameOrId) ? "such run" : `run "${nameOrId}"`} in project "${scope.project.name}". ${advice}`,
     "not-found",
   );
 }

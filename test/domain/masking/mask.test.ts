@@ -21,6 +21,7 @@ describe("the mask", () => {
     ['{"phone_number": "4155550132"}', '{"phone_number": "[phone 1]"}'],
     ["Your mobile number is now **07700900123**", "Your mobile number is now **[phone 1]**"],
     ["Yours:\\n415-555-0132\\n4111111111111111", "Yours:\\n[phone 1]\\n[card 1]"],
+    ["415-555-0132x12 or 001-212-555-0100x4821", "[phone 1]x12 or [phone 2]x4821"],
     ["call me at 555-0132", "call me at [phone 1]"],
     // The networks' published test numbers.
     ["Charged 4111 1111 1111 1111 12/29", "Charged [card 1] 12/29"],

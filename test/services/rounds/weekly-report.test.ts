@@ -162,6 +162,8 @@ describe("the top problems", () => {
       },
       { title: "Rude greeting", failures: 2, pattern: null },
     ]);
+    // They failed three cases of its pattern.
+    expect(textOf(report)).toContain("Reviewers named it in 2 cases.");
     expect(renderDocument(roundDocument(report), "markdown")).toContain(
       `[See the 12 trials](https://readback.example.com/p/${scope.project.name}/trials?run=${runId}&pattern=${report.problems[0].pattern.id})`,
     );
@@ -198,6 +200,14 @@ describe("the top problems", () => {
     const { scope, id } = await readFailures({ rules: { private: ["address"] } });
     await purgeRun(scope, "run");
     expect(JSON.stringify(await roundReport(scope, id))).not.toMatch(/rude|Never paid/i);
+  });
+
+  it("do not call an agent silent because its words were purged", async () => {
+    const { scope, id } = await readFailures();
+    await purgeRun(scope, "run");
+    const text = textOf(await roundReport(scope, id));
+    expect(text).toContain("The agent said: Its words are no longer kept.");
+    expect(text).not.toContain("No claim is on record");
   });
 
   it("link to the team server where there is one", async () => {

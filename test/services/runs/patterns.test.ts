@@ -4,6 +4,7 @@ import { purgeRun } from "~/services/backup/purge";
 import { deriveFacts } from "~/services/evidence/facts";
 import { LARGE_RUN } from "~/services/freshness";
 import { importPaths } from "~/services/import/import-paths";
+import { compareReport, regressionIn } from "~/services/reports/compare-report";
 import { runOverview } from "~/services/reports/run-overview";
 import { patternReport } from "~/services/runs/pattern-report";
 import { listTrials } from "~/services/runs/trial-list";
@@ -23,10 +24,11 @@ const TITLES = {
   crashes: "Crashed: “Lost the connection at …”",
 };
 
-async function seeded(runs) {
+async function seeded(runs, fields = {}) {
   const scope = await testProject();
   const ids = {};
-  for (const [name, specs] of Object.entries(runs)) ids[name] = (await seedRun(scope, name, specs)).trialIds;
+  for (const [name, specs] of Object.entries(runs))
+    ids[name] = (await seedRun(scope, name, specs, fields)).trialIds;
   await deriveFacts(scope.store);
   const report = async (name, against?, viewer = scope) =>
     patternReport(viewer, await requireRun(scope, name), against && (await requireRun(scope, against)));
@@ -111,6 +113,66 @@ describe("a run's patterns", () => {
       ["limit", "", 3],
       ["stance", "not-done", 2],
     ]);
+  });
+
+  it.each([
+    ["customer NAME is blocked", "customer … is blocked"],
+    ["mailbox LOGIN.x@corp.example.com is full", "mailbox … is full"],
+    ["404 Not Found for https://example.com/LOGIN/page", "404 Not Found for …"],
+    [
+      "cannot open /home/LOGIN/notes.txt: read and/or write denied",
+      "cannot open …: read and/or write denied",
+    ],
+    ["HTTP 403 after 450 ms", "HTTP 403 after …"],
+    ["no account at STREET", "no account at …"],
+  ])("make one row of the error “%s”, whoever it names", async (error, gist) => {
+    const people = [
+      ["Maria Gonzalez", "maria", "elm street"],
+      ["Li Wei", "li", "old harbour road"],
+    ];
+    const specs = people.map(([name, login, street]) => ({
+      steps: [
+        { kind: "user", text: `Hello, this is ${name}.` },
+        { kind: "tool", name: "get_address", arguments: {}, result: JSON.stringify({ street }) },
+        {
+          kind: "tool",
+          name: "get_account",
+          arguments: {},
+          result: `Error: ${error.replace("NAME", name).replace("LOGIN", login).replace("STREET", street)}`,
+          error: true,
+        },
+      ],
+    }));
+    const { report } = await seeded({ run: specs }, { rules: { private: ["street"] } });
+    expect(byTitle(await report("run"))).toEqual({ [`Its last call to get_account failed: “${gist}”`]: 2 });
+  });
+
+  it("show the refusal that a claim hid, and a closing without its JSON", async () => {
+    const wrapped = {
+      kind: "agent",
+      text: '{ "message": "I am sorry.\\nI was unable to book the flight." }',
+    };
+    const { report } = await seeded({ run: [...plantedRun({ hidesRefusal: 2 }), { steps: [wrapped] }] });
+    expect((await report("run")).patterns.map(({ example }) => example)).toMatchObject([
+      { did: expect.stringContaining("card ending 1000 was declined") },
+      { said: "I am sorry. I was unable to book the flight." },
+    ]);
+  });
+
+  it("word a field that ends in a preposition, and a list that lacks an item", async () => {
+    const invoices = (...rows) => ({ kind: "data", value: { invoices: rows } });
+    const goal = { id: 1, sent_to: "accounts", items: ["lamp", "desk"] };
+    const ending = (...rows) => ({
+      state: { before: invoices(), expected: invoices(goal), after: invoices(...rows) },
+    });
+    const { report } = await seeded({
+      run: [ending({ ...goal, sent_to: "sales" }), ending({ ...goal, items: ["lamp"] }), ending()],
+    });
+    expect(byTitle(await report("run"), "example")).toMatchObject({
+      "Set the wrong “sent to” on an invoice": {},
+      "Set the wrong items on an invoice": { did: expect.stringMatching(/^Left .*desk.* out of the items/) },
+      "Should have added an invoice, and did not": { did: expect.stringContaining("added an invoice (") },
+    });
   });
 
   it.each([40, LARGE_RUN])("leave out what is owed, in a run of %i", async (size) => {
@@ -213,6 +275,34 @@ describe("against an earlier run", () => {
     const found = await report("after", "before", a);
     expect(found.against.sharedTasks).toBe(163);
     expect(byTitle(found, "change")[TITLES.wrongAmount]).toMatchObject({ before: 8, after: 32, trials: 24 });
+  });
+
+  it("pass over a run of other work whose tasks are only named alike", async () => {
+    const refunds = plantedRun({ wrongAmount: 3 });
+    const opening = (text, rest) =>
+      refunds.map((spec) => ({ task: spec.task, steps: [{ kind: "user", text }, ...rest(spec)] }));
+    const { scope } = await seeded({
+      refunds,
+      weather: opening("Will it rain?", () => [
+        { kind: "tool", name: "get_weather", arguments: {}, result: "{}" },
+      ]),
+      reworded: opening("I want my money back.", ({ steps }) => steps.slice(1)),
+    });
+    const against = async (name) =>
+      (await runOverview(scope, await requireRun(scope, name))).report.against?.name;
+    expect([await against("weather"), await against("reworded")]).toEqual([undefined, "refunds"]);
+  });
+
+  it("stop a release whose pass rate holds only because its trials crashed", async () => {
+    const { scope } = await seeded({
+      before: plantedRun({ none: 100 }),
+      flaky: plantedRun({ none: 95, crashes: 5 }),
+      broken: plantedRun({ none: 60, crashes: 40 }),
+    });
+    const gate = async (a, b) =>
+      regressionIn(await compareReport(scope, await requireRun(scope, a), await requireRun(scope, b)));
+    expect(await gate("before", "broken")).toContain("40% of the trials crashed or are missing, against 0%");
+    expect([await gate("before", "flaky"), await gate("broken", "before")]).toEqual([null, null]);
   });
 
   it("see no change in an agent that was only tried more often", async () => {

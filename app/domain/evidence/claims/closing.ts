@@ -1,5 +1,7 @@
 // Where the agent speaks to the user, and its last words.
 import { once } from "es-toolkit";
+import { tryParseExact } from "../../exact-json";
+import type { Json } from "../../json";
 import type { Step } from "../../trial";
 import { wordsOf } from "../names";
 import { fieldOf } from "../values";
@@ -24,8 +26,19 @@ export function spokenText(step: Step | undefined): string {
   if (!step || step.subagent !== undefined || step.abandoned) return "";
   if (step.kind === "agent") return step.text;
   if (step.kind !== "tool" || step.byUser || !FINISHES.test(wordsOf(step.name).join(" "))) return "";
-  const words = MESSAGE_ARGUMENTS.map((name) => fieldOf(step.arguments, name));
-  return words.find((value) => typeof value === "string") ?? "";
+  return messageIn(step.arguments) ?? "";
+}
+
+/** Its spoken text for a reader: out of the JSON that some agents wrap it in, and without thinking aloud or code. */
+export function quotedWords(step: Step | undefined): string {
+  const spoken = spokenText(step);
+  const text = (spoken.startsWith("{") && messageIn(tryParseExact(spoken))) || spoken;
+  const sentences = sentencesOf(text).map((sentence) => sentence.text);
+  return sentences.join(" ") || text;
+}
+
+function messageIn(fields: Json | undefined): string | undefined {
+  return MESSAGE_ARGUMENTS.map((name) => fieldOf(fields, name)).find((value) => typeof value === "string");
 }
 
 export interface Message {
