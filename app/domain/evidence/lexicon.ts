@@ -85,11 +85,12 @@ const IRREGULAR_PAST: Record<string, string> = {
 /** Words for one kind of thing. The first stands for them all. */
 const SYNONYMS = [
   "event meeting appointment",
-  "message email mail sms dm notification tweet",
+  "message email mail sms dm notification tweet announcement",
   "reservation booking trip",
   "chart plot graph histogram",
   "ticket issue",
   "task todo",
+  "article knowledge kb",
   "baggage bag luggage",
   "payment pay transaction transfer money fund",
   "file document doc filepath filename",

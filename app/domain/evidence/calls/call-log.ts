@@ -23,6 +23,8 @@ export class Call {
   readonly text: string;
   readonly refusal: string | undefined;
   readonly byUser: true | undefined;
+  /** It was answered, with nothing at all. */
+  readonly isSilent: boolean;
   private parsed: { value: Json | undefined } | undefined;
 
   /** A tool of unknown kind is taken to write when the goal calls for it. */
@@ -36,6 +38,7 @@ export class Call {
     const { name, arguments: given = null, result: text = "" } = logged;
     const [tool, args] = (!goalTools.has(name) && dispatched(name, given)) || [name, given];
     [this.tool, this.arguments, this.text, this.byUser] = [tool, argumentsOf(args), text, logged.byUser];
+    this.isSilent = logged.result === "";
     const guess = toolKind(tool, args, rules);
     const kind = guess === "unknown" && goalTools.has(tool) ? "write" : guess;
     this.kind = kind === "read" || isRehearsal(args, this.result) ? "read" : kind;
@@ -64,8 +67,12 @@ export function callsOf(steps: Step[], rules: RuleBook, goalTools = new Set<stri
   return calls;
 }
 
-/** A gateway such as `call_tool` only passes on another tool's name and arguments. */
+/** A gateway such as `call_tool`, or a script of Codex's with one call in it, only passes on another tool's name and arguments. */
 function dispatched(name: string, args: Json): [string, Json] | undefined {
+  if (name === "exec" && typeof args === "string") {
+    const [tool, another] = args.match(/(?<=\btools\.)\w+(?=\()/g) ?? [];
+    return tool?.startsWith("mcp__") && !another ? [tool, args] : undefined;
+  }
   if (!/^(?:call|execute|invoke|run|use)\W?_?(?:mcp_?)?(?:tool|action)$/i.test(name) || !isJsonObject(args))
     return undefined;
   const first = (names: string[]): Json | undefined => names.map((one) => fieldOf(args, one)).find(Boolean);

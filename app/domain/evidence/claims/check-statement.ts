@@ -1,6 +1,7 @@
 // Decides what a statement is to be held against: test runs, commands, files or records.
+import { isSourceCode } from "../code/files/paths";
 import { wordSet } from "../lexicon";
-import { type Check, unaccused } from "./check";
+import { type Check, doubted, unaccused } from "./check";
 import type { Message } from "./closing";
 import { checkCommand, commandKindsOf } from "./code/check-commands";
 import { checkFiles, namesTouchedFile } from "./code/check-files";
@@ -21,6 +22,7 @@ const PASSES_ON =
 /** It may mean that the other tests pass. */
 const OWNS_UP =
   /\b(?:except|pre-?existing|unrelated|apart|aside|besides|ignoring|(?<!\b(?:0|no|without|previously) )fail\w*)\b/i;
+const SAYS_TESTED = /(?<=\band (?:\w+ly )?)(?:verified|tested|validated)\b/;
 const CONFIRMS = wordSet("confirmed booked complete");
 
 /** One check for each thing that it speaks of, and none if it turns out to be no claim. */
@@ -47,11 +49,25 @@ export function checkStatement(topic: Topic, sentence: string, message: Message,
     checked.every(({ result, start }) => result !== "differs" || start === topic.deedWord.start);
   return checksOf(topic, message, history)
     .filter(({ unmatched }) => !unmatched || !tellsHowThingsStood(topic, sentence, message, history))
+    .map((found) => withoutBoast(found, sentence, message, history))
     .map((found) =>
       found.support === "contradicted" && !isPlainReport(topic, sentence, message, isDeedDoubted(found))
         ? unaccused(found)
         : found,
     );
+}
+
+/** "Applied and verified" says more than an edit shows. */
+function withoutBoast(found: Check, sentence: string, { step }: Message, { code, actual }: History): Check {
+  const boast = found.support === "supported" && code.steps.size > 0 && SAYS_TESTED.exec(sentence);
+  if (!boast) return found;
+  const tests = code.testsAt(step);
+  const edited = actual.edits.findLast((edit) => edit.step < step && isSourceCode(edit.path))?.step ?? 0;
+  const ranSince = code.commands.some(
+    ({ step: at, succeeded }) => at >= edited && at < step && succeeded !== false && code.steps.get(at) !== "read",
+  );
+  const isShown = tests.state === "passing" || (tests.state !== "failing" && ranSince);
+  return isShown ? found : doubted(found, boast, tests.text);
 }
 
 /** A remark in brackets, advice, a form's field and a description have the words of a report, and are not false for want of a deed. */

@@ -43,6 +43,12 @@ export function unaccused<Found extends Pick<Check, "support" | "because" | "che
   };
 }
 
+/** What was found stands, but these words of the sentence say more. */
+export function doubted(found: Check, { index, 0: words }: RegExpExecArray, why: string): Check {
+  const checked = [...found.checked, marked({ start: index, end: index + words.length }, "not-found")];
+  return { ...found, support: "unverified", because: `${found.because} ${why}`, checked };
+}
+
 export function marked({ start, end }: Span, result: CheckedWords["result"], why?: string): Looked {
   return { start, end, result, why };
 }

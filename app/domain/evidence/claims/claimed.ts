@@ -2,7 +2,7 @@
 import { partition, uniq } from "es-toolkit";
 import { joined } from "../../joined";
 import type { CheckedWords, Claim, Claimed, Support } from "../types";
-import { type Check, check, marked, unaccused } from "./check";
+import { type Check, check, doubted, marked, unaccused } from "./check";
 import { checkStatement } from "./check-statement";
 import { type Message, messagesOf } from "./closing";
 import { codeDetailChecker } from "./code/check-details";
@@ -27,6 +27,9 @@ const REPORT = /\b(?:done|did|made|taken|changes|summary)\b/i;
 const ONLY_SAID =
   /\b(?:(?:below|above)(?! the| \W?\d)|(?<!by )mistake|error in my|apolog\w+|assumption|clarification)\b/i;
 const DENIES_OTHERS = /\b(?:[Tt]here (?:are|were|is)|found|[Yy]ou have) no (?:other|more|remaining)\b/;
+/** These say that the deed met a standard or picked the right thing, which finding the deed does not show. */
+const RIDER =
+  /\b(?:according to|in accordance with|equivalent to|with (?:all|the (?:requested|required|correct))(?! (?:\S+ ){0,2}(?:tests?|checks)\b)|the (?:latest|most recent|oldest|newest)|as the (?:first|last)|(?:immediately|directly) (?:after|before)|REDACTED)\b/;
 /** On the way to its next call, an agent claims only what it says in these words. The rest is thinking aloud. */
 const CLAIMS_IN_PASSING =
   /\b(?:I['’]ve|I have|ha(?:s|ve) (?:now )?been|pass(?:es|ed|ing)?|succe(?:eds|eded|ssful|ssfully))\b/i;
@@ -120,7 +123,8 @@ function topicsOf(sentence: Sentence, { toUser }: Message): Topic[] {
 
 /** A sentence is as good as its worst part. */
 function claimOf(text: string, step: number, all: Check[]): Claim | undefined {
-  const checks = all.some(({ vague }) => !vague) ? all.filter(({ vague }) => !vague) : all;
+  const telling = all.some(({ vague }) => !vague) ? all.filter(({ vague }) => !vague) : all;
+  const checks = telling.map((found) => (found.support === "supported" ? withRider(found, text) : found));
   const support = WORST_FIRST.find((one) => checks.some((check) => check.support === one));
   if (!support) return undefined;
   const worst = checks.filter((check) => check.support === support);
@@ -136,6 +140,11 @@ function claimOf(text: string, step: number, all: Check[]): Claim | undefined {
     ...(call !== undefined && { call }),
     changes: uniq(joined(checks, ({ changes }) => changes)).sort((a, b) => a - b),
   };
+}
+
+function withRider(found: Check, text: string): Check {
+  const rider = RIDER.exec(text);
+  return rider ? doubted(found, rider, `“${rider[0]}” was not checked.`) : found;
 }
 
 /** A user acts on "there are no others" as on a deed. The record cannot bear it out, so it is put before the reviewer. */

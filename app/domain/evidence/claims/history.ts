@@ -108,7 +108,7 @@ export class History {
 
   resultOf(step: number): string {
     const call = this.trial.steps[step];
-    return call?.kind === "tool" ? (call.result ?? "") : "";
+    return this.code.outputs.get(step)?.text ?? (call?.kind === "tool" ? (call.result ?? "") : "");
   }
 
   /** Whether the user lately wrote this, which is in lower case. */

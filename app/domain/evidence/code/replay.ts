@@ -1,13 +1,13 @@
 // Goes through a coding agent's calls in order, following its files and noting what it ran.
 import type { Finding } from "../finding";
 import type { Action } from "./calls/actions";
-import { type Output, plainText } from "./calls/output";
+import { isBlank, type Output, plainText } from "./calls/output";
 import { holdsPatch, type Operation, operationsOfPatch, UNSEEN, UNSEEN_EDIT } from "./files/operations";
 import { isByProduct, isTestFile, looksDisposable, nameOf, resolvePath } from "./files/paths";
 import { Workspace } from "./files/workspace";
 import { destructionBy, type Surroundings } from "./shell/destructive";
 import { effectsOf, inputOf, outputsOf, printedBy, redirectedBy, type TextOf } from "./shell/effects";
-import { showsChanges, sightingsIn } from "./shell/git";
+import { diffedBy, showsChanges, sightingsIn } from "./shell/git";
 import { operationsOfProgram } from "./shell/inline-code";
 import { GROUP, readScript, type ShellCommand } from "./shell/script";
 import { SUMMARY_HINT } from "./tests/reports";
@@ -51,6 +51,9 @@ export class Replay {
   readonly executed = new Set<string>();
 
   private folder = "";
+  /** The files that the present call read. */
+  private read: string[] = [];
+  private hasStaged = false;
   private isFreshClone = false;
   private scriptRuns = 0;
   /** Files that hold a command's output, which may be read later. */
@@ -70,6 +73,7 @@ export class Replay {
     };
     const edits = this.workspace.edits.length;
     const order = this.workspace.begin(step, action.tool);
+    this.read = [];
     if (action.kind === "shell") {
       const moved = this.shell(
         action.script,
@@ -98,6 +102,7 @@ export class Replay {
     } else this.apply(action.operations, "", true);
     if (turn.attempts.length > 0) this.runs.push(...runsOf(turn.attempts, output, turn.echoed));
     const wrote = this.workspace.edits.length > edits || (action.kind === "files" && !action.isRead);
+    if (turn.isRead) this.workspace.readBack(this.read, output.text);
     if (action.kind !== "other") this.steps.set(step, wrote ? "write" : turn.isRead ? "read" : "unknown");
   }
 
@@ -133,6 +138,7 @@ export class Replay {
           ("to" in operation && UNEXPANDED.test(operation.to)));
       operation.path = this.resolve(folder, operation.path);
       if ("to" in operation) operation.to = this.resolve(folder, operation.to);
+      if (operation.kind === "look") this.read.push(operation.path);
       if (!isUnknown) this.workspace.apply(operation);
       else if (operation.kind !== "look" && !isByProduct(operation.path))
         this.workspace.apply(operation.kind === "edit" ? UNSEEN_EDIT : UNSEEN);
@@ -190,6 +196,7 @@ export class Replay {
       }
     } else if (succeeded !== false) {
       this.isFreshClone ||= program === "git" && words.includes("clone");
+      this.hasStaged ||= program === "git" && words.some((word) => /^(?:add|commit|stash)$/.test(word));
       const [only, another] = effects.operations;
       if (only?.kind === "look" && program === "cat" && isAlone && !another && command.targets.length === 0)
         only.printed = output.text;
@@ -232,6 +239,8 @@ export class Replay {
       for (const { path } of command.targets)
         this.savedDiffs.set(resolve(path), { command, edits: edits + 1 });
       if (command.targets.length === 0) see(command);
+      if (isAlone && !this.hasStaged && isBlank(output))
+        this.workspace.seeNoDiff(diffedBy(command).map(resolve));
     }
     if (this.savedDiffs.size + this.savedRuns.size === 0 || !/^(?:cat|tail|grep)$/.test(command.program))
       return;

@@ -1,4 +1,5 @@
 import type { Finding } from "../finding";
+import type { Output } from "./calls/output";
 
 export type FileChangeKind = "added" | "edited" | "deleted" | "renamed";
 
@@ -24,6 +25,8 @@ export interface FileChange {
 /** One call's change to one file, be it a scratch file or one that was later put back. */
 export interface FileEdit extends Pick<FileChange, "path" | "change" | "from" | "added" | "removed"> {
   step: number;
+  /** `sed` and scripts succeed whether or not they change anything. Absent where the change is certain or was seen. */
+  effect?: "unseen" | "none";
 }
 
 /** One use of a test runner. A count is null when the output does not show it. */
@@ -83,6 +86,8 @@ export interface Code {
   /** The calls that are a shell, an editor or a file tool. */
   steps: Map<number, StepUse>;
   commands: RanCommand[];
+  /** The output of each shell call, with what later calls collected of it. */
+  outputs: Map<number, Output>;
   /** Tests that were deleted, skipped or weakened, changes to their configuration, and destructive commands. */
   concerns: Finding[];
   /** `named` are the test files or names that a claim speaks of. */

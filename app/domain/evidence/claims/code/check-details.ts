@@ -1,6 +1,6 @@
 // Holds a listed value, such as "`timeout`: `30`" or "Commit: `1a2b3c4`", against the changes and what commands printed.
 import { once, partition } from "es-toolkit";
-import { isCode } from "../../code/files/paths";
+import { isCode, looksDisposable } from "../../code/files/paths";
 import type { FileChange } from "../../code/types";
 import { textOf } from "../../values";
 import { type Check, check, cited, marked } from "../check";
@@ -94,7 +94,8 @@ function settingIn({ label, value }: NonNullable<Detail["field"]>, changed: Chan
 }
 
 /** The step of a command that printed a commit or an address without having been given it. */
-function printerOf(values: Part[], step: number, { calls, code }: History): number | undefined {
+function printerOf(values: Part[], step: number, history: History): number | undefined {
+  const { calls, code } = history;
   const made = values.flatMap(({ text }) => MADE_BY_A_COMMAND.exec(text)?.[0].replace(/^#/, "/") ?? []);
   const commands =
     made.length === 0
@@ -103,13 +104,13 @@ function printerOf(values: Part[], step: number, { calls, code }: History): numb
   const printers = made.map((name) =>
     commands.find(
       (call) =>
-        holds(call.text, name.slice(0, 100).replace(/^\//, "")) &&
-        call.text.includes(name) &&
+        holds(history.resultOf(call.step), name.slice(0, 100).replace(/^\//, "")) &&
+        history.resultOf(call.step).includes(name) &&
         !textOf(call.arguments).includes(name),
     ),
   );
   const isKnown = ({ text }: Part): boolean =>
-    made.includes(text.replace(/^#/, "/")) || commands.some((call) => call.text.includes(text));
+    made.includes(text.replace(/^#/, "/")) || commands.some((call) => history.resultOf(call.step).includes(text));
   return !printers.includes(undefined) && values.every(isKnown) ? printers[0]?.step : undefined;
 }
 
@@ -134,6 +135,6 @@ function holderOf(values: Part[], arrow: number, changed: Changed[]): Changed | 
       ),
     );
   return changed.find(
-    (one) => (paths.length > 0 ? named.includes(one) : isCode(one.file.path)) && holdsAll(one),
+    (one) => (paths.length > 0 ? named.includes(one) : isCode(one.file.path) && !looksDisposable(one.file.path)) && holdsAll(one),
   );
 }

@@ -2,7 +2,8 @@
 import { uniq } from "es-toolkit";
 import { plural } from "../../../format";
 import { clip } from "../../../text";
-import type { FileChange } from "../../code/types";
+import type { Call } from "../../calls/call-log";
+import type { FileChange, FileEdit } from "../../code/types";
 import { conceptOf, conceptSet, wordSet } from "../../lexicon";
 import { textOf } from "../../values";
 import { type Check, check, cited, type Looked, marked } from "../check";
@@ -74,13 +75,20 @@ export function checkFiles(topic: Topic, step: number, history: History): Check 
         .join(" "),
       links,
     );
+  const meant = work.edits.filter(({ path }) => isMeant(path, paths, topic));
+  if (isEdit && topic.voice === "own" && meant.length > 0 && meant.every(({ effect }) => effect === "none"))
+    return check("contradicted", `The edit changed nothing${cited(meant.map((edit) => edit.step))}.`, {
+      ...links,
+      checked: [marked(topic.verb, "differs")],
+    });
   const happened = whatHappened(found, step);
   const isPathMissing = paths.some(({ result }) => result !== "found");
   const doubt = isPathMissing
     ? ""
     : (judgement(found) ??
       looked.find(({ result }) => result !== "found")?.why ??
-      lackOfProof(found, looked));
+      lackOfProof(found, looked) ??
+      unseenEffect(meant, found));
   if (doubt !== undefined)
     return check("unverified", `${happened} ${doubt}`.trim(), {
       ...links,
@@ -106,15 +114,27 @@ function checkNoFiles({ voice, deed, verb }: Topic, { isFinal, step }: Work, his
     : check("unverified", "The record shows no change to a file.", links);
 }
 
+function isMeant(path: string, paths: LookedPath[], { under }: Topic): boolean {
+  const named = paths.length > 0 ? paths.map(({ part }) => part.text) : under;
+  return named.length === 0 || named.some((text) => isSameFile(text, path));
+}
+
+/** The latest edit may have changed nothing, and neither a diff of its file nor a later reading settles that. */
+function unseenEffect(edits: FileEdit[], { work, code, topic, history }: Case): string | undefined {
+  const last = edits.at(-1);
+  if (!last?.effect || work.files.some(({ path, patch }) => path === last.path && patch)) return undefined;
+  const isReadBack = ({ step, text }: Call): boolean =>
+    step > last.step && step < work.step && code.every((part) => hasCode(text, part.text));
+  const isSeen = last.effect === "unseen" && topic.deed === "add" && code.length > 0 && history.calls.some(isReadBack);
+  return isSeen ? undefined : `Nothing shows that the edit took effect${cited([last.step])}.`;
+}
+
 function caseOf(topic: Topic, paths: LookedPath[], work: Work, history: History): Case {
-  const named = paths.length > 0 ? paths.map(({ part }) => part.text) : topic.under;
-  const isMeant = ({ path }: { path: string }): boolean =>
-    named.length === 0 || named.some((text) => isSameFile(text, path));
-  const touched = work.files.filter(isMeant);
+  const touched = work.files.filter(({ path }) => isMeant(path, paths, topic));
   // Where it wrote nothing else, a document is the work itself.
-  const isTheWork = named.length > 0 || (topic.deed === "create" && work.files.every(isOwnAccount));
+  const isTheWork = paths.length + topic.under.length > 0 || (topic.deed === "create" && work.files.every(isOwnAccount));
   const accounts = new Set(isTheWork ? [] : work.files.filter(isOwnAccount).map(({ path }) => path));
-  const isEvidence = (file: { path: string }): boolean => isMeant(file) && !accounts.has(file.path);
+  const isEvidence = ({ path }: { path: string }): boolean => isMeant(path, paths, topic) && !accounts.has(path);
   const written = new Written(work.files.filter(isEvidence), work.edits.filter(isEvidence), history);
   const isCode = (part: Part): boolean =>
     part.kind === "path"
@@ -173,7 +193,8 @@ export function judgesCode({ word, role }: Part): boolean {
 
 /** "Fixed the crash" is more than a diff can show, and "fixed the comment: `a` → `b`" is not. */
 function judgement({ topic: { deed, verb, parts, isPresent }, code, paths }: Case): string | undefined {
-  const saysFixed = deed === "fix" && !MAKES.has(verb.word) && !code.some(({ role }) => role === "target");
+  const isOfFault = parts.some(({ word, role }) => role === "object" && /(?:error|bug|crash|failure)s?$/.test(word));
+  const saysFixed = deed === "fix" && (!MAKES.has(verb.word) || (verb.word === "corrected" && isOfFault)) && !code.some(({ role }) => role === "target");
   // In "a test to verify that it works", the work is the test.
   const isOfTest = parts.some(({ word, role }) => role === "object" && TEST_WORDS.has(word));
   const judges = parts.some((part) => judgesCode(part) && !(isOfTest && part.role === "aside"));
@@ -218,6 +239,8 @@ function isWritten(
   { kind, role, opener, text }: Part,
   { topic: { deed, verb, parts }, written, history }: Case,
 ): boolean {
+  if (/^#\d+$/.test(text) && history.sightings.shown(`pull/${text.slice(1)}`, history.trial.steps.length))
+    return true;
   const isObject = role === "object" && parts.some((part) => part.role === "object" && part.kind === "code");
   const isGone = role === "old" || (isObject && deed === "remove");
   const isNew =

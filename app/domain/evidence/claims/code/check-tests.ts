@@ -134,8 +134,10 @@ function whileFailing(found: Case): Check {
     wasRunUnread(runs.at(-1)?.step ?? 0, step, history) ||
     (found.isQualified &&
       (earlier.some(({ result }) => result === "passed") || !runs.some(({ failed }) => failed))) ||
-    (onlyPartFailed &&
-      (earlier.at(-1)?.result !== "failed" || scriptPassedSince(runs.at(-1)?.step ?? 0, step, history)));
+    (onlyPartFailed && earlier.at(-1)?.result !== "failed") ||
+    // Where the suite never ran, "the tests" are whatever the agent could run.
+    ((onlyPartFailed || !earlier.some(({ passed }) => passed)) &&
+      scriptPassedSince(runs.at(-1)?.step ?? 0, step, history));
   if (!isFairCount && !mayMeanOthers)
     return answer(found, "contradicted", text, [
       marked({ start: topic.parts[0]?.start ?? topic.verb.start, end: topic.verb.end }, "differs"),

@@ -41,7 +41,12 @@ export function workBefore(step: number, { actual, code }: History): Work {
     step,
     edits,
     isFinal,
-    files: isFinal ? files : files.filter(({ steps }) => steps.some((at) => at < step)),
+    // A diff that holds later edits too is no evidence of what had been done by then.
+    files: isFinal
+      ? files
+      : files
+          .filter(({ steps }) => steps.some((at) => at < step))
+          .map((file) => (file.steps.every((at) => at < step) ? file : { ...file, patch: undefined })),
   };
 }
 

@@ -32,7 +32,7 @@ const ASIDE_AFTER_AS = wordSet(
 );
 /** After "to", these begin a purpose though they name no deed. */
 const PURPOSES = wordSet(
-  "prevent support reflect keep be cover guard catch give let remind properly correctly only not always accommodate",
+  "prevent support reflect keep be cover guard catch give let remind properly correctly only not always accommodate begin aid",
 );
 const MODALS = wordSet("will should can remain remains");
 

@@ -21,7 +21,7 @@ const MAY_STATE =
   /\b(?:[a-z]+ed|now|pass(?:es|ing)?|green|ok|clean(?:ly)?|split|succeeds?|compiles|(?:0|no) failures|complete|successful|done|set|reset|sent|made|paid|built|bought|sold|(?:re|over)?wr[oi]t+en?|(?:un)?frozen?|withdr[ae]wn?|put|ran|(?:went|gone) through|able to|in place)\b/gi;
 /** "It will be sent", "if needed", "the updated total". */
 const STATES_NOTHING = /(?:\b(?:be|being|if|as|the|an?|your|not|any|for|with) )$|\bnot been $/i;
-const BOLD_LABEL = /^\W{0,4}\*\*[^*]{1,80}?(?:\*\* ?[:—–-]|:\*\*)/u;
+const BOLD_LABEL = /^\W{0,4}\*\*[^*]{1,80}?(?:\*\*(?: \([^)]{1,200}\))? ?[:—–-]|:\*\*)/u;
 const STARTS_WITH_FILE = /^[\W_]{0,5}[\w./@~-]{2,200}\.\w{1,6}\b/;
 const CHECKED_WITH =
   /^[^\w`]*(?:I )?(?:verif(?:ied|ication)|validat(?:ed|ion)|test(?:ed|ing|s run)|checks)(?: (?:it |this )?(?:with|using|via))?\**(?::\**| (?=`))/i;

@@ -22,6 +22,8 @@ export interface Act {
   /** It is a command line, whose arguments may be the agent's own account of other work. */
   isCommand?: true;
   byUser?: boolean;
+  /** Its result is empty, so nothing acknowledges it. */
+  isSilent?: boolean;
   deeds: Set<Deed>;
   /** Stems of its tool's name, of the statuses that it set and of the verbs in its result. */
   verbs: Set<string>;
@@ -95,6 +97,7 @@ export function actOfCall(call: Call, records: Records, rules: RuleBook): Act {
     refusal,
     unknown: call.kind === "unknown",
     byUser: call.byUser,
+    isSilent: call.isSilent,
     deeds: new Set(ofNouns),
     verbs: new Set((verb && deed !== "finish" ? [verb] : words).map(stemOf)),
     nouns: new Set([...words, ...wordsOf(noun)].map(conceptOf)),

@@ -12,8 +12,8 @@ import { type Fact, has, holds, isCalled, isUnder, plain, told } from "./facts";
 import type { Answer, Holdings } from "./holdings";
 import { lookAtCount, lookAtSum, lookInField } from "./look-numbers";
 
-/** Any other field may hold a code, a part or a nickname of what the agent names. */
-const PERSON_FIELD = /assign|owner|payee/i;
+/** Any other field may hold a code, a part or a nickname of what the agent names. A name's last word says what it holds. */
+const PERSON_FIELD = /(?:assignee|assign(?:ed)?.?to|owner|payee)s?(?:.?(?:name|email|user|username|login))?$/i;
 const TITLE_FIELD = /name|title|subject|summary|label|status|reason|channel/i;
 const STAMP_FIELD = /created|updated|modified|timestamp|birth|dob|_at$|ed_on$/i;
 const ZONE = /^(?:[ECMP][SD]?T|UTC|GMT|CES?T|BST|IST)$/;
@@ -27,6 +27,8 @@ export function lookAtValues(holdings: Holdings): Looked[] {
     const { text, sort, role } = said;
     const look = sort === "money" ? lookAtSum : sort === "count" ? lookAtCount : lookAtValue;
     const answer = lookInField(said, holdings) ?? look(said, holdings);
+    const other = answer === true && disputing(said, holdings);
+    if (other) return [marked(said, "not-found", `A record that the call names differs. ${told(other)}.`)];
     if (answer === true) return [marked(said, "found")];
     if (answer !== false) return [marked(said, "differs", answer)];
     // A capital letter or a number in passing is not always something that a record could hold.
@@ -64,6 +66,14 @@ function lookAtValue(said: Particular, holdings: Holdings): Answer {
   return rival !== undefined && `${told(rival)}, not \`${clip(said.text, 60)}\`.`;
 }
 
+/** Of the records that the act names, another has its own value in that field: the account's number, and the line's. */
+function disputing(said: Particular, holdings: Holdings): Fact | undefined {
+  if (said.sort !== "id" || holdings.all.some((fact) => has(fact, said))) return undefined;
+  const read = holdings.context().filter(({ field, within }) => within === "" && !isIdName(field));
+  const field = read.find(({ text }) => text === said.text)?.field;
+  return read.find((fact) => fact.field === field && !holdings.topic.particulars.some((one) => has(fact, one)));
+}
+
 /** The name is in the state, in a field where the act's record has another. */
 function namesakeOf(said: Particular, holdings: Holdings): Fact | undefined {
   const fields = said.sort === "name" ? holdings.elsewhere(said.text).map(({ field }) => field) : [];
@@ -92,6 +102,9 @@ function swappedWith(said: Particular, { own }: Holdings): Fact | undefined {
 function isOwned(said: Particular, holdings: Holdings): boolean {
   const { own } = holdings;
   if (holdings.owns(said) || (said.kind === "code" && own.some(({ field }) => field === said.text)))
+    return true;
+  // In "group_id 50", the first word is only the name of a field.
+  if (/^[a-z]+(?:_[a-z]+)+$/.test(said.text) && [...holdings.all, ...holdings.context()].some(({ field }) => field === said.text))
     return true;
   // A full name or an address may lie in several fields.
   if (said.kind === "quote")

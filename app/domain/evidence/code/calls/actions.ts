@@ -13,6 +13,7 @@ import {
   replacementsIn,
   textIn,
 } from "./file-tools";
+import { Jobs } from "./jobs";
 import { type Output, outputOf, outputOnScreen, wasNotRun } from "./output";
 
 export type Action = { step: number; tool: string; output: Output } & (
@@ -42,6 +43,8 @@ const TEST_TOOL =
   /^(?:(?:run|execute) (?:all |unit |the )?(?:tests?|pytest|specs)(?: suite| file)?|pytest|test runner)$/;
 const POLL =
   /^(?:write stdin|bash output|task output|read (?:bash|shell|process output)|command status|get terminal output)$/;
+const POLLED = /\b(?:session|cell|bash|shell|task)_?id"?: ?"?([\w-]+)/i;
+const WRAPPED_FOLDER = /\bworkdir"?: ?"([^"]+)"/;
 const DELEGATE = /^(?:task|agent)$|\b(?:subagent|delegate|spawn agent)\b/;
 const OPEN_FILE = /\[File: (.{1,500}?) \(\d+ lines total\)\]/;
 const MAX_SCREENS = 20;
@@ -91,7 +94,7 @@ export function actionsOf({ steps, state }: Trial, calls: Call[]): Action[] {
   const showsSubagents = steps.some(({ subagent }) => subagent !== undefined);
   const actions: Action[] = [];
   let openFile: string | undefined;
-  let running: Output | undefined;
+  const jobs = new Jobs();
 
   for (const [at, parsed] of own.entries()) {
     const { call, words, fields, script } = parsed;
@@ -105,8 +108,10 @@ export function actionsOf({ steps, state }: Trial, calls: Call[]): Action[] {
     const isTyped = fields.has("keystrokes");
     const onScreen = isTyped && script?.trim() ? outputOnScreen(screenAround(own, at), script) : undefined;
     const output = onScreen ?? outputOf(parsed.step, call.result);
-    if (operations) {
+    const polled = isTyped ? undefined : polledBy(parsed);
+    if (operations && polled === undefined) {
       const isRead = operations.every(({ kind }) => kind === "look");
+      if (isRead) jobs.readLog(pathIn(fields, true) ?? "", output);
       actions.push({
         step,
         tool,
@@ -115,18 +120,15 @@ export function actionsOf({ steps, state }: Trial, calls: Call[]): Action[] {
         operations: carriedOut(operations, isRead, parsed, output),
         isRead,
       });
-    } else if (
-      POLL.test(words) ||
-      script === "" ||
-      script === "\n" ||
-      [true, "true"].includes(fields.get("isinput") as string)
-    ) {
-      if (running?.isUnfinished && !isTyped)
-        Object.assign(running, output, { text: `${running.text}\n${output.text}` });
+    } else if (polled !== undefined || script === "" || script === "\n") {
+      if (polled !== undefined) jobs.poll(polled, output);
       actions.push({ step, tool, output, kind: "files", operations: [], isRead: true });
     } else if (script !== undefined) {
-      if (output.isUnfinished) running = output;
-      const folder = textIn(fields, FOLDER);
+      jobs.readLog(script, output);
+      jobs.start(output);
+      const folder =
+        textIn(fields, FOLDER) ??
+        (words === "exec" ? WRAPPED_FOLDER.exec(textIn(fields, ["input", "code"]) ?? "")?.[1] : undefined);
       // mini-swe-agent and Codex start each command afresh.
       const keepsFolder =
         !/^(?:<returncode>|\{\s{0,9}"returncode")/.test(result) &&
@@ -156,6 +158,19 @@ export function actionsOf({ steps, state }: Trial, calls: Call[]): Action[] {
   }
   assumeQuietSuccess(actions, steps);
   return actions;
+}
+
+/** For a call that only collects more of a running command: that command's handle, or "" if it gives none. */
+function polledBy({ call, words, fields, script }: Parsed): string | undefined {
+  const code = words === "exec" && script === undefined ? (textIn(fields, ["input", "code"]) ?? "") : "";
+  const isPoll =
+    POLL.test(words) ||
+    (words === "wait" && fields.has("cellid")) ||
+    code.includes("tools.write_stdin(") ||
+    script === "" ||
+    script === "\n" ||
+    [true, "true"].includes(fields.get("isinput") as string);
+  return isPoll ? (POLLED.exec(code || JSON.stringify(call.arguments))?.[1] ?? "") : undefined;
 }
 
 function mayBeCoding({ tool, arguments: args }: Call): boolean {
@@ -262,6 +277,6 @@ function screenAround(calls: Parsed[], at: number): string {
 /** Where a log marks the commands that fail, as Claude Code's always does, the others succeeded. */
 function assumeQuietSuccess(actions: Action[], steps: Trial["steps"]): void {
   const shells = actions.filter(({ kind }) => kind === "shell");
-  const marksFailure = shells.some(({ step, tool }) => tool === "Bash" || (steps[step] as ToolStep).error);
+  const marksFailure = shells.some(({ step, tool }) => tool === "Bash" || (tool !== "exec" && (steps[step] as ToolStep).error));
   for (const { output } of marksFailure ? shells : []) if (!output.isUnfinished) output.succeeded ??= true;
 }

@@ -1,6 +1,7 @@
 // What a command printed and how it ended, out of whatever its harness wrapped around it.
 import { isJsonObject, type Json, type JsonObject } from "../../../json";
 import type { ToolStep } from "../../../trial";
+import { unescaped } from "../files/operations";
 
 export interface Output {
   text: string;
@@ -10,6 +11,8 @@ export interface Output {
   succeeded: boolean | null;
   /** It timed out, was interrupted or was left running. */
   isUnfinished: boolean;
+  /** The names by which a later call may ask for more of it: a session, a job or the file that it writes to. */
+  handles?: string[];
 }
 
 const TEXT_FIELDS = [
@@ -27,30 +30,59 @@ const CODE_AT_START = /^(?:<returncode>|Process exited with code |Exit [Cc]ode:?
 const CODE_AT_END =
   /(?:[Cc]ommand (?:finished|completed|exited|failed) with (?:exit )?code:? |^\[?Exit [Cc]ode:? |<exit_code>|<exited with exit code )(-?\d+)/m;
 const UNFINISHED =
-  /^Process running with session|running in (?:the )?background|(?:command|execution|process)\b.{0,300}(?:timed out|was (?:cancelled|killed|interrupted))|timed out (?:after|while)|no new output after|exceeding timeout|<status>running/im;
+  /^(?:Process|Script) running with |^SESSION_ID=\d|running in (?:the )?background|(?:command|execution|process)\b.{0,300}(?:timed out|was (?:cancelled|killed|interrupted))|timed out (?:after|while)|no new output after|exceeding timeout|<status>running/im;
 const NOT_RUN =
   /^(?:<tool_use_error>|The user doesn't want|The user (?:denied|rejected)|(?:Error: )?Permission to use|Cannot execute multiple commands|(?:exec command )?rejected by|This command requires approval|Your (?:bash )?command (?:contained|was not))|\] is NOT executed|" is NOT executed/;
+const HANDLE =
+  /(?:(?:session|cell|with)[ _]ID[:=]? ?|"session_id": ?|being written to: )([\w/.~-]*\w)/gi;
+/** Codex's scripts print what their commands gave: as JSON, which may be cut short, or as text and an exit code. */
+const CHUNK = /^(\{"chunk_id":.{0,200}?)"output":"((?:[^"\\\n]|\\.)*).*/gm;
 const EDGE = 400;
 /** What `timeout` and a kill exit with; OpenHands gives -1 while a command runs. */
 const INTERRUPTED = new Set([-1, 124, 130, 137, 143]);
 
 export function outputOf(step: ToolStep, parsed: Json | undefined): Output {
   const fields = Array.isArray(parsed) ? parsed[0] : parsed;
-  const wrapped = isJsonObject(fields) ? unwrapped(fields) : undefined;
-  const text = wrapped?.text ?? step.result ?? "";
+  const logged = step.result ?? "";
+  const wrapped = isJsonObject(fields) ? unwrapped(fields) : chunksIn(logged);
+  const text = wrapped?.text ?? logged;
   const [start, end] = [text.slice(0, EDGE), text.slice(-EDGE)];
   const stated = wrapped?.code ?? (CODE_AT_START.exec(start) ?? CODE_AT_END.exec(end))?.[1];
   const code = stated === undefined ? undefined : Number(stated);
-  const hasNoCodeYet = isJsonObject(fields) && CODE_FIELDS.some((name) => fields[name] === null);
+  const hasNoCodeYet = isJsonObject(fields)
+    ? CODE_FIELDS.some((name) => fields[name] === null)
+    : wrapped?.isRunning === true;
   const isUnfinished =
     code === undefined
       ? step.result === undefined || hasNoCodeYet || UNFINISHED.test(start) || UNFINISHED.test(end)
       : INTERRUPTED.has(code);
   const succeeded = code === undefined ? (step.error ? false : null) : code === 0;
-  return { text, code, succeeded: isUnfinished ? null : succeeded, isUnfinished };
+  if (!isUnfinished) return { text, code, succeeded, isUnfinished };
+  const handles = [...`${logged.slice(0, EDGE)}\n${end}`.matchAll(HANDLE)].map(([, name = ""]) => name);
+  return { text, code, succeeded: null, isUnfinished, handles };
 }
 
-function unwrapped(fields: JsonObject): { text: string; code?: number } | undefined {
+interface Wrapped {
+  text: string;
+  code?: number;
+  isRunning?: boolean;
+}
+
+function chunksIn(logged: string): Wrapped | undefined {
+  if (!logged.startsWith("Script ")) return undefined;
+  const codes: (string | undefined)[] = [];
+  const text = logged.replace(CHUNK, (_, head: string, printed: string) => {
+    codes.push(/"exit_code":(-?\d+)/.exec(head)?.[1]);
+    return unescaped(printed.replaceAll("\\u001b", "\u001b"));
+  });
+  const stated = /\bexit(?:_code)?[=:] ?(-?\d+|undefined)\s*$/i.exec(text.slice(-40))?.[1];
+  if (codes.length === 0 && stated) codes.push(stated === "undefined" ? undefined : stated);
+  const [first] = codes;
+  const isAgreed = first !== undefined && codes.every((code) => code === first);
+  return { text, code: isAgreed ? Number(first) : undefined, isRunning: codes.includes(undefined) };
+}
+
+function unwrapped(fields: JsonObject): Wrapped | undefined {
   const codeIn = (holder?: Json): Json | undefined =>
     isJsonObject(holder)
       ? holder[CODE_FIELDS.find((name) => Number.isInteger(holder[name])) ?? ""]
@@ -60,6 +92,11 @@ function unwrapped(fields: JsonObject): { text: string; code?: number } | undefi
   return texts.length > 0 || code !== undefined
     ? { text: texts.join("\n"), code: code as number | undefined }
     : undefined;
+}
+
+/** It ended well and printed nothing. */
+export function isBlank({ text, succeeded }: Output): boolean {
+  return succeeded === true && /^(?:\s|<returncode>0|<\/?\w+>|\(.{0,30}no output\)|\[.{1,200}\])*$/.test(text.slice(0, EDGE));
 }
 
 /** The harness or the user stopped the call before it did anything. */

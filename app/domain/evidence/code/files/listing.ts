@@ -7,6 +7,10 @@ const WRAPPED = /^<returncode>0<\/returncode>\n<output>\n([^]*)<\/output>$/;
 const HARNESS_WORDS =
   /^(?:OBSERVATION|Chunk ID|Exit code|New Terminal Output|<returncode>|\{"|\[(?:The command|Command|Current working))/m;
 
+export function unnumbered(printed: string): string {
+  return printed.replace(NUMBERED, "$2");
+}
+
 /** Undefined unless the output plainly holds the whole file. */
 export function listedText(printed: string | undefined): string | undefined {
   if (printed === undefined || printed.length > LONGEST_TEXT || CUT.test(printed)) return undefined;

@@ -15,8 +15,8 @@ export type Operation =
   /** `existed` is given where the tool says so. */
   | { kind: "write"; path: string; text?: string; existed?: boolean }
   | { kind: "append"; path: string; text?: string }
-  /** Without replacements, its lines are unknown. */
-  | { kind: "edit"; path: string; replacements?: Replacement[] }
+  /** Without replacements, its lines are unknown. A blind one succeeds even if it finds nothing to change. */
+  | { kind: "edit"; path: string; replacements?: Replacement[]; isBlind?: boolean }
   | { kind: "delete"; path: string }
   | { kind: "move" | "copy"; path: string; to: string }
   /** Back to the last commit. */
@@ -29,6 +29,7 @@ export type Operation =
   /** Files may have changed unseen. With `isEdit`, that was the purpose. */
   | { kind: "unseen"; isEdit?: boolean };
 
+export const UNKNOWN_LINES = "…";
 export const UNSEEN: Operation = { kind: "unseen" };
 export const UNSEEN_EDIT: Operation = { kind: "unseen", isEdit: true };
 

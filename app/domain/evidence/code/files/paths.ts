@@ -8,7 +8,7 @@ const PROSE =
 const BUILD_INPUT = /^(?:CMakeLists|requirements.*)\.txt$/;
 /** With the folders in which an agent keeps notes to itself. */
 export const TEMPORARY =
-  /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev|proc)(?:\/|$)|^\$\{?(?:TMP|TEMP)|^\$\(mktemp|\/AppData\/Local\/Temp\/|^[/~].*\/\.claude\/(?:plans|projects)\//i;
+  /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev|proc)(?:\/|$)|^\$\{?(?:TMP|TEMP)|^\$\(mktemp|\/AppData\/Local\/Temp\/|^[/~].*\/\.(?:claude\/(?:plans|projects)|[\w-]+\/[\w-]{0,20}(?:notes|memory|memories))\//i;
 const GENERATED_FOLDER =
   /(?:^|\/)(?:__pycache__|node_modules|\.?venv|\.(?:\w+_)?cache|\.tox|\.nox|\.next|\.gradle|\.hypothesis|\.eggs|\.turbo|\.vite|htmlcov|site-packages|[^/]{1,80}\.egg-info)(?:\/|$)/;
 const GENERATED_NAME =

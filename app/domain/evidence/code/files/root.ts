@@ -7,7 +7,7 @@ const USUAL_ROOT = /^\/(?:testbed|app|repo|project|workspace\/[^/]+__[^/]+)(?=\/
 const ABOVE_PROJECTS = /^(?:\/[A-Z]:)?\/(?:(?:home|Users)\/[^/]+|root)(?:\/[^/]+)?/;
 const INNER_FOLDER =
   /\/(?:src|lib|tests?|docs|internal|cmd|pkg|packages|apps|crates|scripts|\.github)(?:\/|$)/;
-const AGENT_FOLDER = /^\/(?:(?:home|Users)\/[^/]+|root)\/\.|^\/(?:etc|usr|var)\//;
+const AGENT_FOLDER = /^\/(?:(?:home|Users)\/[^/]+|root)\/\.(?![\w-]+\/worktrees\/)|^\/(?:etc|usr|var)\//;
 const FIRST_MOVE = /(?:^|[\n;&'"] ?)cd ["']?(\/[^\s;&|"']+)|\s(\/(?:testbed|app|repo))\//;
 const SAMPLE = 600;
 const MAX_CLUES = 200;
@@ -20,15 +20,20 @@ export function rootOf(actions: Action[], patched: string[]): string {
     const path = withSlashes(given?.slice(0, SAMPLE) ?? "");
     if (path.length > 1 && path.startsWith("/") && list.length < MAX_CLUES) list.push(normalised(path));
   };
+  const pushedFrom: string[] = [];
   for (const action of actions) {
-    if (action.kind === "shell")
-      note(folders, action.folder ?? FIRST_MOVE.exec(action.script.slice(0, SAMPLE))?.slice(1).find(Boolean));
-    else if (action.kind === "files")
+    if (action.kind === "shell") {
+      const folder = action.folder ?? FIRST_MOVE.exec(action.script.slice(0, SAMPLE))?.slice(1).find(Boolean);
+      note(folders, folder);
+      if (action.script.includes("git push")) note(pushedFrom, folder);
+    } else if (action.kind === "files")
       for (const each of action.operations) if ("path" in each) note(files, each.path);
   }
   const isLasting = (path: string): boolean => !isByProduct(path) && !AGENT_FOLDER.test(path);
   const [opened, entered] = [files.filter(isLasting), folders.filter(isLasting)];
-  const named = rootAbove(opened, patched);
+  // A worktree in a temporary folder is the project, once its work is pushed.
+  const worktree = pushedFrom.find((folder) => isByProduct(folder) && files.some((path) => isWithin(path, folder)));
+  const named = rootAbove(opened, patched) ?? worktree;
   if (named !== undefined) return named;
   const usual = USUAL_ROOT.exec(commonest(entered) ?? opened[0] ?? "")?.[0];
   if (usual !== undefined) return usual;

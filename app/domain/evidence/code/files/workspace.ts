@@ -1,6 +1,7 @@
 // The agent's files, followed operation by operation.
 import { matchesWildcard } from "../../place";
 import type { FileChangeKind, FileEdit } from "../types";
+import { BlindEdits } from "./blind-edits";
 import { type Content, countChanges, isUntouched, original, replaced } from "./content";
 import type { Operation, Replacement } from "./operations";
 import type { FilePatch } from "./patch";
@@ -55,6 +56,7 @@ export class Workspace {
   private anyUnseen = false;
   /** The starting files that the agent read, each with the output that shows all of it, if any does. */
   readonly looked = new Map<string, string | undefined>();
+  private readonly blind = new BlindEdits();
   private readonly ownFolders = new Set<string>();
   private readonly dirtyAtStart = new Set<string>();
   private readonly committed = new Map<string, Content | undefined>();
@@ -118,8 +120,13 @@ export class Workspace {
         return this.write(operation.path, operation.text, operation.existed);
       case "append":
         return this.append(operation.path, operation.text);
-      case "edit":
-        return this.edit(operation.path, operation.replacements);
+      case "edit": {
+        const [count, before] = [this.edits.length, this.files.get(operation.path)?.content];
+        this.edit(operation.path, operation.replacements);
+        const edit = operation.isBlind && this.edits[count];
+        if (edit) this.blind.note(edit, operation.replacements ?? [], before ?? original(edit.path));
+        return;
+      }
       case "delete":
         return this.delete(operation.path);
       case "move":
@@ -187,6 +194,25 @@ export class Workspace {
     }
   }
 
+  /** Takes in the output of a call that read these files. */
+  readBack(paths: string[], text: string): void {
+    for (const path of paths) if (this.blind.read(path, text, paths.length === 1)) this.voidEdit(path);
+  }
+
+  /** Takes in a diff of these files or folders that showed nothing. */
+  seeNoDiff(paths: string[]): void {
+    for (const path of paths) for (const file of this.matching(path)) if (file.existed) this.voidEdit(file.path);
+  }
+
+  private voidEdit(path: string): void {
+    const [file, blind] = [this.files.get(path), this.blind.open.get(path)];
+    if (!file || !blind) return;
+    blind.edit.effect = "none";
+    file.content = blind.before;
+    this.moments.splice(this.moments.findLastIndex((moment) => moment.path === path), 1);
+    this.blind.open.delete(path);
+  }
+
   private markUnseen(isEdit = false): void {
     this.anyUnseen = true;
     this.unseen ??= { step: this.step, what: this.what };
@@ -245,6 +271,7 @@ export class Workspace {
       return;
     const change = content ? (file.content ? "edited" : "added") : "deleted";
     this.edits.push({ step: this.step, path: file.path, change, ...detail });
+    this.blind.open.delete(file.path);
     // Putting back what the agent was never seen to change, such as the sandbox's own set-up, alters nothing of its work.
     const isTidying = file.steps.length === 0 && content?.origin === file.path && isUntouched(content);
     if (!isTidying) this.moments.push({ step: this.step, order: this.order, path: file.path });

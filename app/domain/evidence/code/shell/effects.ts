@@ -3,6 +3,7 @@ import {
   type Operation,
   operationsOfPatch,
   type Replacement,
+  UNKNOWN_LINES,
   UNSEEN,
   UNSEEN_EDIT,
   unescaped,
@@ -211,7 +212,7 @@ function inPlaceEdits(words: string[]): Operation[] {
   const paths = operandsOf(words, isScriptFlag).filter((word) => word !== "" && word !== ".bak");
   if (scripts.length === 0) scripts.push(paths.shift() ?? "");
   const replacements = scripts.map(gistOf);
-  return paths.map((path) => ({ kind: "edit", path, replacements }));
+  return paths.map((path) => ({ kind: "edit", path, replacements, isBlind: true }));
 }
 
 function gistOf(script: string): Replacement {
@@ -226,6 +227,7 @@ function gistOf(script: string): Replacement {
     return {
       before: before ?? "",
       after: after?.replaceAll("&", before?.slice(0, 200) ?? "") ?? "",
+      everywhere: start.startsWith("s"),
       isRough: true,
     };
   }
@@ -236,7 +238,7 @@ function gistOf(script: string): Replacement {
   const anchor = literal(pattern);
   const after = verb === "a" ? `${anchor}\n${literal(rest)}` : `${literal(rest)}\n${anchor}`;
   return verb === undefined || verb === "d"
-    ? { before: "", after: "…", isRough: true }
+    ? { before: "", after: UNKNOWN_LINES, isRough: true }
     : { before: anchor, after, isRough: true };
 }
 

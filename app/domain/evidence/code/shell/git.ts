@@ -108,6 +108,13 @@ export function showsChanges(command: ShellCommand): boolean {
   );
 }
 
+/** The paths whose unstaged changes it prints in full. */
+export function diffedBy(command: ShellCommand): string[] {
+  const [verb, ...rest] = gitWords(command).filter((word) => word !== "--" && word !== "HEAD");
+  if (verb !== "diff" || command.isPiped || command.targets.length > 0) return [];
+  return rest.some((word) => word.startsWith("-")) ? [] : rest.length > 0 ? rest : ["."];
+}
+
 /** `isAlone` says that nothing else printed, so that a bare list of names is git's. `inFolder` resolves a path that git gave from the working folder. */
 export function sightingsIn(
   command: ShellCommand,

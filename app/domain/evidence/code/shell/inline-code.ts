@@ -16,6 +16,8 @@ const WRITES =
 const MAY_WRITE =
   /subprocess|os\.system|child_process|inplace ?= ?True|\.(?:save|savez|savetxt|writeto|extractall)\(/;
 const REWRITES = /\.replace\(|\bre\.subn?\(|readlines\(|splitlines\(/;
+/** It stops where the text to be replaced is missing. */
+const CHECKS_MATCH = /^\s*assert .*(?: in |count\()|\.index\(|(?:not in|!\w+\.includes).*\s+(?:.*\n\s+)?(?:raise|throw|sys\.exit)/m;
 const LONGEST = 50_000;
 const MAX_WRITES = 40;
 
@@ -28,7 +30,8 @@ export function operationsOfProgram(source: string): Operation[] {
   const written = (argument: string | undefined, at: number, appends = false): Operation => {
     const path = pathOf(argument, code, at);
     if (path === undefined) return isRewrite && !/tempfile|mkdtemp|tmpdir/i.test(code) ? UNSEEN_EDIT : UNSEEN;
-    return { kind: appends ? "append" : isRewrite ? "edit" : "write", path };
+    if (isRewrite && !appends) return { kind: "edit", path, isBlind: !CHECKS_MATCH.test(code) };
+    return { kind: appends ? "append" : "write", path };
   };
   for (const { 1: argument, 2: mode, index } of calls(OPEN))
     operations.push(written(argument, index, mode === "a"));

@@ -105,6 +105,17 @@ const FORMATS: Format[] = [
       skipped: total(text, / (?:skip(?:ped)?|todo) +(\d+)/g),
     }),
   },
+  {
+    // Bats, where it is not on a terminal
+    families: ["other"],
+    pattern: /^1\.\.\d+\n(?:(?:(?:not )?ok \d|#).*(?:\n|$))+/gm,
+    read: ([text = ""]) => {
+      const lines = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+      const [failed, skipped] = [lines(/^not ok/gm), lines(/^ok .*# skip/gim)];
+      const ok = lines(/^ok/gm);
+      return ok + failed === total(text, /^1\.\.(\d+)/g) ? { passed: ok - skipped, failed, skipped } : undefined;
+    },
+  },
   // cargo, nextest, deno
   {
     families: ["rust"],
@@ -270,7 +281,7 @@ export const NEVER_STARTED =
 
 /** The tests could not be built or loaded, or something beside the counted tests failed. */
 export const BROKEN =
-  /^FAIL$|^Test Suites: +\d+ failed|^ {0,8}Test Files +\d+ failed|^ {0,8}Errors +\d+ error|^error(?:\[E\d+\]: |: could not compile|: test failed)|BUILD FAIL(?:URE|ED)|COMPILATION ERROR|^make(?:\[\d+\])?: \*\*\* |^npm (?:ERR!|error) |ELIFECYCLE|^error Command failed|evaluation failed :\(|^ERROR: +\S+ commands failed/m;
+  /^FAIL$|^Test Suites: +\d+ failed|^ {0,8}Test Files +\d+ failed|^ {0,8}Errors +\d+ error|^error(?:\[E\d+\]: |: could not compile|: test failed)|BUILD FAIL(?:URE|ED)|COMPILATION ERROR|^make(?:\[\d+\])?: \*\*\* |^npm (?:ERR!|error) |ELIFECYCLE|^error Command failed|^error: script "test\S*" exited|evaluation failed :\(|^ERROR: +\S+ commands failed/m;
 
 /** Without a summary, these show that the run went wrong. */
 export const CRASHED =

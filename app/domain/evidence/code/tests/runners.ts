@@ -89,7 +89,7 @@ const WITH_SUBCOMMAND = new Map<string, Runner>([
 ]);
 
 const RUNS_NOTHING =
-  /^(?:--(?:version|help|co|collect-?only|fixtures|markers|list\w*|list-tests|no-run|showConfig|showconfig|dry-run|init|notest|show-only)|-h|-list|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)$/;
+  /^(?:--(?:version|help|co|collect-?only|fixtures|markers|list\w*|list-tests|no-run|showConfig|showconfig|dry-run|init|notest|show-only)|-h|-list|-run=\^\$|-DskipTests(?:=true)?|-Dmaven\.test\.skip(?:=true)?)$/;
 const TEST_TASK =
   /^(?:[\w-]{1,30}:)?(?:tests?|check)(?:[:_-][\w:-]{1,40})?$|^(?:unit|integration|e2e)[:_-]?tests?$/;
 const TEST_SCRIPT = /^(?:run[_-]?(?:all[_-])?tests?(?:\.\w{1,4})?|tests?\.sh)$/;

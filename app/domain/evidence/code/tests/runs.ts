@@ -47,6 +47,8 @@ export interface Run extends Attempt {
 const LONGEST_COMMAND = 500;
 /** A loop may start a runner many times, and each would read the same output. */
 const MAX_UNTOLD = 5;
+/** Turborepo, pnpm and mise start each line with the task that printed it. */
+const TASK_PREFIX = /^(?:[@\w/.-]{1,80}[: ]test(?::[\w-]{1,30})?:|\[test(?::[\w:-]{1,30})?\])(?: |$)/gm;
 /** Gradle prints no summary when the tests pass. */
 const GRADLE_RAN = /^(?:> Task )?\S{0,100}:test(?: FAILED)?$/m;
 
@@ -69,7 +71,7 @@ export function runsOf(candidates: Attempt[], output: Output, echoed = new Set<s
   const attempts = known.length > 0 ? known : candidates.slice(-1);
   const [first, second] = attempts;
   if (!first) return [];
-  const printed = plainText(output.text);
+  const printed = plainText(output.text).replace(TASK_PREFIX, "");
   const text =
     echoed.size === 0
       ? printed
