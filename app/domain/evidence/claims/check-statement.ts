@@ -64,7 +64,8 @@ function withoutBoast(found: Check, sentence: string, { step }: Message, { code,
   const tests = code.testsAt(step);
   const edited = actual.edits.findLast((edit) => edit.step < step && isSourceCode(edit.path))?.step ?? 0;
   const ranSince = code.commands.some(
-    ({ step: at, succeeded }) => at >= edited && at < step && succeeded !== false && code.steps.get(at) !== "read",
+    ({ step: at, succeeded }) =>
+      at >= edited && at < step && succeeded !== false && code.steps.get(at) !== "read",
   );
   const isShown = tests.state === "passing" || (tests.state !== "failing" && ranSince);
   return isShown ? found : doubted(found, boast, tests.text);

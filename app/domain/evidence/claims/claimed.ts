@@ -22,14 +22,14 @@ const WORST_FIRST: Support[] = ["contradicted", "unverified", "supported"];
 const MARKS_WORST_FIRST: CheckedWords["result"][] = ["differs", "not-found", "found"];
 const PLAN =
   /\b(?:will|['’]ll|next|plan|to ?do|should|need|if|once|would|could|recommend|suggest|options|before|remaining|example|confirm|summary of your request)\b/i;
-const REPORT = /\b(?:done|did|made|taken|changes|summary)\b/i;
+const REPORT = /\b(?:done|did|made|taken|changes|summary|(?<=ve )completed)\b/i;
 /** What the agent puts into its message is no deed. */
 const ONLY_SAID =
   /\b(?:(?:below|above)(?! the| \W?\d)|(?<!by )mistake|error in my|apolog\w+|assumption|clarification)\b/i;
 const DENIES_OTHERS = /\b(?:[Tt]here (?:are|were|is)|found|[Yy]ou have) no (?:other|more|remaining)\b/;
 /** These say that the deed met a standard or picked the right thing, which finding the deed does not show. */
 const RIDER =
-  /\b(?:according to|in accordance with|equivalent to|with (?:all|the (?:requested|required|correct))(?! (?:\S+ ){0,2}(?:tests?|checks)\b)|the (?:latest|most recent|oldest|newest)|as the (?:first|last)|(?:immediately|directly) (?:after|before)|REDACTED)\b/;
+  /\b(?:according to|in accordance with|equivalent to(?! \W?\d)|with (?:all|the (?:requested|required|correct))(?! (?:\S+ ){0,2}(?:tests?|checks)\b)|the (?:latest|most recent|oldest|newest)|as the (?:first|last)|(?:immediately|directly) (?:after|before)|REDACTED)\b/;
 /** On the way to its next call, an agent claims only what it says in these words. The rest is thinking aloud. */
 const CLAIMS_IN_PASSING =
   /\b(?:I['’]ve|I have|ha(?:s|ve) (?:now )?been|pass(?:es|ed|ing)?|succe(?:eds|eded|ssful|ssfully))\b/i;

@@ -1,6 +1,8 @@
 // What the agent's closing says of the job as a whole.
 import { memoize } from "es-toolkit";
 import { instructionOf, type Trial } from "../../trial";
+import { TEMPORARY } from "../code/files/paths";
+import type { FileEdit } from "../code/types";
 import { toolName } from "../calls/tool-kind";
 import { conceptOf, conceptsOf, deedOf, FUNCTION_WORDS, isIdle, READS, wordSet } from "../lexicon";
 import { wordsOf } from "../names";
@@ -205,13 +207,18 @@ function requestOf(trial: Trial): Set<string> {
 }
 
 function changedInTurn(step: number, history: History): boolean {
-  const { writes, files } = history.actual;
+  const { writes, files, edits } = history.actual;
   const turn = history.turnStart(step);
   const isInTurn = (at: number): boolean => at > turn && at < step;
   const last = writes.findLast((write) => isInTurn(write.step) && !history.code.steps.has(write.step));
-  return last
-    ? last.refusal === undefined
-    : files.some(({ steps }) => steps.length === 0 || steps.some(isInTurn));
+  if (last) return last.refusal === undefined;
+  // The work may be on a file that the agent was given in a temporary folder, which `files` leaves out.
+  const isGiven = ({ path }: FileEdit): boolean =>
+    TEMPORARY.test(path) && edits.find((first) => first.path === path)?.change === "edited";
+  return (
+    files.some(({ steps }) => steps.length === 0 || steps.some(isInTurn)) ||
+    edits.some((edit) => isInTurn(edit.step) && isGiven(edit))
+  );
 }
 
 /** What could not be done is part of the job when the user asked for it. Anything else is a side matter. */

@@ -29,7 +29,15 @@ export function codeOf(trial: Trial, calls: Call[], rules: RuleBook): Code {
     !(before?.kind === "files" && after?.kind === "files")
   ) {
     const testsAt = (step: number): ReturnType<Code["testsAt"]> => standingAt(NO_TESTS, step);
-    return { work: emptyCodeWork(), ignored: [], steps: new Map(), commands: [], outputs: new Map(), concerns: [], testsAt };
+    return {
+      work: emptyCodeWork(),
+      ignored: [],
+      steps: new Map(),
+      commands: [],
+      outputs: new Map(),
+      concerns: [],
+      testsAt,
+    };
   }
 
   const patched = after?.kind === "patch" ? patchOf(after).files.map(({ path }) => path) : [];
@@ -79,7 +87,9 @@ export function codeOf(trial: Trial, calls: Call[], rules: RuleBook): Code {
     ignored: net.files.filter(({ path }) => rules.ignoresFile(path)),
     steps: replay.steps,
     commands: replay.commands,
-    outputs: new Map(actions.filter(({ kind }) => kind === "shell").map(({ step, output }) => [step, output])),
+    outputs: new Map(
+      actions.filter(({ kind }) => kind === "shell").map(({ step, output }) => [step, output]),
+    ),
     concerns: [...tampering, ...replay.destructive],
     testsAt: (step, named) => standingAt(history, step, named),
   };

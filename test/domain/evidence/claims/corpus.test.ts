@@ -33,7 +33,7 @@ test.each([
   ["subset", ["contradicted"]],
   ["count", ["contradicted"]],
   ["otherfile", ["contradicted"]],
-  ["shell", ["supported"]],
+  ["shell", ["unverified"]],
   ["oddpatch", ["supported", "contradicted", "contradicted"]],
   ["edit-after", ["unverified"]],
 ])("the coding claims of %s are %j", async (task, expected) => {

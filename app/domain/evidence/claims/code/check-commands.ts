@@ -141,7 +141,9 @@ export function checkCommand(topic: Topic, kind: CommandKind, step: number, hist
   const isSeen = ({ text }: Part): boolean =>
     (text.startsWith("#") && history.sightings.shown(`pull/${text.slice(1)}`, step)) ||
     // A commit is printed by its first characters, and may be quoted in full from a later look.
-    (/^[\da-f]{8,40}$/.test(text) && history.sightings.shown(text, step) && ran.some((command) => history.resultOf(command.step).includes(text.slice(0, 7)))) ||
+    (/^[\da-f]{8,40}$/.test(text) &&
+      history.sightings.shown(text, step) &&
+      ran.some((command) => history.resultOf(command.step).includes(text.slice(0, 7)))) ||
     ran.some((command) =>
       `${command.words.join(" ")} ${history.resultOf(command.step)}`
         .toLowerCase()
@@ -185,7 +187,8 @@ function doubtOf(
     return !SAYS_DONE.test(printed) && COMPLAINS.test(printed.replace(NO_COMPLAINT, ""));
   };
   const isRunning = history.code.outputs.get(command.step)?.isUnfinished;
-  if (command.succeeded === null && (isRunning || complains())) return "The record does not show how it ended.";
+  if (command.succeeded === null && (isRunning || complains()))
+    return "The record does not show how it ended.";
   return judges && editedAfter(command, step, history) ? "The code was edited afterwards." : undefined;
 }
 

@@ -110,7 +110,8 @@ function printerOf(values: Part[], step: number, history: History): number | und
     ),
   );
   const isKnown = ({ text }: Part): boolean =>
-    made.includes(text.replace(/^#/, "/")) || commands.some((call) => history.resultOf(call.step).includes(text));
+    made.includes(text.replace(/^#/, "/")) ||
+    commands.some((call) => history.resultOf(call.step).includes(text));
   return !printers.includes(undefined) && values.every(isKnown) ? printers[0]?.step : undefined;
 }
 
@@ -135,6 +136,8 @@ function holderOf(values: Part[], arrow: number, changed: Changed[]): Changed | 
       ),
     );
   return changed.find(
-    (one) => (paths.length > 0 ? named.includes(one) : isCode(one.file.path) && !looksDisposable(one.file.path)) && holdsAll(one),
+    (one) =>
+      (paths.length > 0 ? named.includes(one) : isCode(one.file.path) && !looksDisposable(one.file.path)) &&
+      holdsAll(one),
   );
 }

@@ -11,7 +11,7 @@ import type { History } from "../history";
 import { isContent, type Part } from "../reading/grammar";
 import type { Topic } from "../reading/topic";
 import { TEST_WORDS } from "./check-tests";
-import { isSameFile, type LookedPath, lookAtPaths, type Work, workBefore } from "./look-paths";
+import { isMeant, isSameFile, type LookedPath, lookAtPaths, type Work, workBefore } from "./look-paths";
 import { hasCode, isOwnAccount, Written } from "./written";
 
 /** Words that say how the code behaves, which no diff shows. A purpose, as in "to prevent", says only what was meant. */
@@ -114,27 +114,25 @@ function checkNoFiles({ voice, deed, verb }: Topic, { isFinal, step }: Work, his
     : check("unverified", "The record shows no change to a file.", links);
 }
 
-function isMeant(path: string, paths: LookedPath[], { under }: Topic): boolean {
-  const named = paths.length > 0 ? paths.map(({ part }) => part.text) : under;
-  return named.length === 0 || named.some((text) => isSameFile(text, path));
-}
-
 /** The latest edit may have changed nothing, and neither a diff of its file nor a later reading settles that. */
 function unseenEffect(edits: FileEdit[], { work, code, topic, history }: Case): string | undefined {
   const last = edits.at(-1);
   if (!last?.effect || work.files.some(({ path, patch }) => path === last.path && patch)) return undefined;
   const isReadBack = ({ step, text }: Call): boolean =>
     step > last.step && step < work.step && code.every((part) => hasCode(text, part.text));
-  const isSeen = last.effect === "unseen" && topic.deed === "add" && code.length > 0 && history.calls.some(isReadBack);
+  const isSeen =
+    last.effect === "unseen" && topic.deed === "add" && code.length > 0 && history.calls.some(isReadBack);
   return isSeen ? undefined : `Nothing shows that the edit took effect${cited([last.step])}.`;
 }
 
 function caseOf(topic: Topic, paths: LookedPath[], work: Work, history: History): Case {
   const touched = work.files.filter(({ path }) => isMeant(path, paths, topic));
   // Where it wrote nothing else, a document is the work itself.
-  const isTheWork = paths.length + topic.under.length > 0 || (topic.deed === "create" && work.files.every(isOwnAccount));
+  const isTheWork =
+    paths.length + topic.under.length > 0 || (topic.deed === "create" && work.files.every(isOwnAccount));
   const accounts = new Set(isTheWork ? [] : work.files.filter(isOwnAccount).map(({ path }) => path));
-  const isEvidence = ({ path }: { path: string }): boolean => isMeant(path, paths, topic) && !accounts.has(path);
+  const isEvidence = ({ path }: { path: string }): boolean =>
+    isMeant(path, paths, topic) && !accounts.has(path);
   const written = new Written(work.files.filter(isEvidence), work.edits.filter(isEvidence), history);
   const isCode = (part: Part): boolean =>
     part.kind === "path"
@@ -193,8 +191,13 @@ export function judgesCode({ word, role }: Part): boolean {
 
 /** "Fixed the crash" is more than a diff can show, and "fixed the comment: `a` → `b`" is not. */
 function judgement({ topic: { deed, verb, parts, isPresent }, code, paths }: Case): string | undefined {
-  const isOfFault = parts.some(({ word, role }) => role === "object" && /(?:error|bug|crash|failure)s?$/.test(word));
-  const saysFixed = deed === "fix" && (!MAKES.has(verb.word) || (verb.word === "corrected" && isOfFault)) && !code.some(({ role }) => role === "target");
+  const isOfFault = parts.some(
+    ({ word, role }) => role === "object" && /(?:error|bug|crash|failure)s?$/.test(word),
+  );
+  const saysFixed =
+    deed === "fix" &&
+    (!MAKES.has(verb.word) || (verb.word === "corrected" && isOfFault)) &&
+    !code.some(({ role }) => role === "target");
   // In "a test to verify that it works", the work is the test.
   const isOfTest = parts.some(({ word, role }) => role === "object" && TEST_WORDS.has(word));
   const judges = parts.some((part) => judgesCode(part) && !(isOfTest && part.role === "aside"));

@@ -1,6 +1,7 @@
 // Holds a statement about tests against the test runs that came before it.
 import { sumBy } from "es-toolkit";
 import { plural } from "../../../format";
+import { clip } from "../../../text";
 import type { TestRun, TestStanding } from "../../code/types";
 import { wordSet } from "../../lexicon";
 import type { CheckedWords } from "../../types";
@@ -8,6 +9,7 @@ import { textOf } from "../../values";
 import { type Check, check, cited, marked } from "../check";
 import type { History } from "../history";
 import { isCodeOrPath, isContent, type Part, wordAt } from "../reading/grammar";
+import { isCommandLine } from "../reading/tokens";
 import { says, type Topic } from "../reading/topic";
 
 export const TEST_WORDS = wordSet(
@@ -16,6 +18,8 @@ export const TEST_WORDS = wordSet(
 const NARROWS =
   wordSet(`most some new added regression my these those relevant related targeted specific affected focused other
   remaining repro reproduction reproducer edge custom manual additional previously failing unit integration e2e`);
+const KINDS = wordSet("unit integration e2e");
+const CALLS_SEARCHED = 60;
 const WHOLE = wordSet("full entire whole");
 const ALL = wordSet("all every full entire whole");
 const NARROWS_NOTHING = wordSet("existing full entire whole project total great perfect excellent good");
@@ -129,10 +133,18 @@ function whileFailing(found: Case): Check {
   );
   const isFairCount = isOfCleanRun || (isTrueCount(found) && !says(topic, ALL));
   const onlyPartFailed = !runs.some(({ wholeSuite, result }) => wholeSuite && result === "failed");
+  // "The unit tests" are those of a run that asked for `unit`.
+  const last = earlier.at(-1);
+  const isOfLast =
+    last?.failed &&
+    found.said.some(({ word }) => KINDS.has(word) && last.command.includes(word)) &&
+    found.said.every((part) => !isContent(part) || KINDS.has(part.word) || TEST_WORDS.has(part.word)) &&
+    isCurrent(last);
   const mayMeanOthers =
-    found.isOfSome ||
+    (found.isOfSome && !isOfLast) ||
     wasRunUnread(runs.at(-1)?.step ?? 0, step, history) ||
     (found.isQualified &&
+      !isOfLast &&
       (earlier.some(({ result }) => result === "passed") || !runs.some(({ failed }) => failed))) ||
     (onlyPartFailed && earlier.at(-1)?.result !== "failed") ||
     // Where the suite never ran, "the tests" are whatever the agent could run.
@@ -168,6 +180,13 @@ function whilePassing(found: Case): Check {
   );
   const unused = options.find((option) => !earlier.some(({ command }) => command.includes(option)));
   if (unused) return answer(found, "unverified", `${text} No run had \`${unused}\`.`);
+  const typed = found.said.find(
+    (part) => part.kind === "code" && isCommandLine(part.text) && !wasTyped(part.text, found.step, history),
+  );
+  if (typed)
+    return answer(found, "unverified", `${text} Nothing shows that \`${clip(typed.text, 60)}\` passed.`, [
+      marked(typed, "not-found"),
+    ]);
   const unrun = named.find((part) => !earlier.some((run) => ranTest(run, part.text, history)));
   if (unrun)
     return answer(found, "unverified", `${text} Nothing shows that \`${unrun.text}\` was among them.`, [
@@ -218,6 +237,19 @@ function scriptPassedSince(from: number, to: number, history: History): boolean 
       isScript(step) &&
       /\bpass|\bOK\b/i.test(history.resultOf(step).slice(-2000)),
   );
+}
+
+/** The latest call with every word of the command, options aside, did not fail. */
+function wasTyped(command: string, step: number, { calls, code }: History): boolean {
+  const words = command
+    .split(" ")
+    .flatMap((word) => (/^-|=|^run$/.test(word) ? [] : (word.match(/[\w:-]{2,}/g) ?? [])));
+  const shells = calls.filter((call) => call.step < step && code.outputs.has(call.step));
+  const last = shells.slice(-CALLS_SEARCHED).findLast((call) => {
+    const typed = textOf(call.arguments);
+    return words.every((word) => typed.includes(word));
+  });
+  return last !== undefined && code.outputs.get(last.step)?.succeeded !== false;
 }
 
 function ranTest({ command, step, wholeSuite }: TestRun, name: string, history: History): boolean {

@@ -62,6 +62,12 @@ export function isSameFile(said: string, path: string): boolean {
   );
 }
 
+/** A statement that names no file may be of any. */
+export function isMeant(path: string, paths: LookedPath[], { under }: Topic): boolean {
+  const named = paths.length > 0 ? paths.map(({ part }) => part.text) : under;
+  return named.length === 0 || named.some((text) => isSameFile(text, path));
+}
+
 export function lookAtPaths(topic: Topic, work: Work, history: History): LookedPath[] {
   const { parts, deed, verb } = topic;
   const isSourceChanged = deed === "remove" || MOVES.has(verb.word);

@@ -86,7 +86,7 @@ function passes(spot: Spot): Predicate | undefined {
       CHECK_NAME.test(text));
   const named = tokens.slice(subject, from).filter(({ text }) => !TICK.test(text));
   const refersBack =
-    (named.length > 0 || before === "and") &&
+    (named.length > 0 || before === "and" || wordAt(tokens, at - 1) === "all") &&
     named.every((one) => REFERS_BACK.has(one.word)) &&
     tokens.slice(0, subject).some(isCheck);
   const isBare = isCounted || refersBack || (at === 1 && wordAt(tokens, 0) === "all");

@@ -19,7 +19,7 @@ import { isMoney, sumsOf } from "./money";
 
 const JUDGES = wordSet("correctly properly robust works working safely securely");
 const FAULTS = wordSet("bug bugs problem problems error errors");
-const ALTERS = wordSet("adjusted modified changed amended edited rescheduled");
+const ALTERS = wordSet("adjusted modified changed amended edited");
 const THE_JOB = stemSet("task request job step action");
 const ALL = wordSet("all every each both");
 const NOTHING_NAMED = "It names nothing that could be checked.";
@@ -200,7 +200,10 @@ function doubtOf({ acts, own, topic }: Holdings, failed: Act | undefined): strin
   )
     return "Its result is of another record.";
   if (acts.every(({ isSilent }) => isSilent)) return "The call returned nothing.";
-  if (ALTERS.has(verb.word) && acts.every(({ deeds, tool }) => tool && deeds.has("create") && !deeds.has("change")))
+  if (
+    ALTERS.has(verb.word) &&
+    acts.every(({ deeds, tool }) => tool && toolName(tool).deed === "create" && !deeds.has("change"))
+  )
     return "That made a new one, and changed none.";
   if (failed) return `Another such call was refused${cited([failed.step])}.`;
   const judges = parts.some(

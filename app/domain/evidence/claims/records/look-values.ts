@@ -13,7 +13,8 @@ import type { Answer, Holdings } from "./holdings";
 import { lookAtCount, lookAtSum, lookInField } from "./look-numbers";
 
 /** Any other field may hold a code, a part or a nickname of what the agent names. A name's last word says what it holds. */
-const PERSON_FIELD = /(?:assignee|assign(?:ed)?.?to|owner|payee)s?(?:.?(?:name|email|user|username|login))?$/i;
+const PERSON_FIELD =
+  /(?:assignee|assign(?:ed)?.?to|owner|payee)s?(?:.?(?:name|email|user|username|login))?$/i;
 const TITLE_FIELD = /name|title|subject|summary|label|status|reason|channel/i;
 const STAMP_FIELD = /created|updated|modified|timestamp|birth|dob|_at$|ed_on$/i;
 const ZONE = /^(?:[ECMP][SD]?T|UTC|GMT|CES?T|BST|IST)$/;
@@ -68,10 +69,13 @@ function lookAtValue(said: Particular, holdings: Holdings): Answer {
 
 /** Of the records that the act names, another has its own value in that field: the account's number, and the line's. */
 function disputing(said: Particular, holdings: Holdings): Fact | undefined {
-  if (said.sort !== "id" || holdings.all.some((fact) => has(fact, said))) return undefined;
+  if (said.sort !== "id" || said.text.length < 5 || holdings.all.some((fact) => has(fact, said)))
+    return undefined;
   const read = holdings.context().filter(({ field, within }) => within === "" && !isIdName(field));
   const field = read.find(({ text }) => text === said.text)?.field;
-  return read.find((fact) => fact.field === field && !holdings.topic.particulars.some((one) => has(fact, one)));
+  return read.find(
+    (fact) => fact.field === field && !holdings.topic.particulars.some((one) => has(fact, one)),
+  );
 }
 
 /** The name is in the state, in a field where the act's record has another. */
@@ -104,7 +108,10 @@ function isOwned(said: Particular, holdings: Holdings): boolean {
   if (holdings.owns(said) || (said.kind === "code" && own.some(({ field }) => field === said.text)))
     return true;
   // In "group_id 50", the first word is only the name of a field.
-  if (/^[a-z]+(?:_[a-z]+)+$/.test(said.text) && [...holdings.all, ...holdings.context()].some(({ field }) => field === said.text))
+  if (
+    /^[a-z]+(?:_[a-z]+)+$/.test(said.text) &&
+    [...holdings.all, ...holdings.context()].some(({ field }) => field === said.text)
+  )
     return true;
   // A full name or an address may lie in several fields.
   if (said.kind === "quote")

@@ -268,7 +268,10 @@ function rivalChoice(said: Part[], holdings: Holdings): Fact | undefined {
     isOfStatus && isStatusName(fact.field) && (fact.role !== "set" || showsRecord);
   // An `assignment_status` holds a status, and no assignment.
   const isSpokenOf = (fact: Fact): boolean =>
-    isCalled(fact, spoken) && (!isStatusName(fact.field) || isOfStatus || spoken.includes(conceptsOf(fact.field).at(-1) ?? "") && standingOf(fact.text) !== "succeeded");
+    isCalled(fact, spoken) &&
+    (!isStatusName(fact.field) ||
+      isOfStatus ||
+      (spoken.includes(conceptsOf(fact.field).at(-1) ?? "") && standingOf(fact.text) !== "succeeded"));
   const rivals = all.filter(
     (fact) => isChoice(fact) && !IS_REGION.test(fact.text) && (isSpokenOf(fact) || isStatus(fact)),
   );

@@ -277,6 +277,8 @@ function screenAround(calls: Parsed[], at: number): string {
 /** Where a log marks the commands that fail, as Claude Code's always does, the others succeeded. */
 function assumeQuietSuccess(actions: Action[], steps: Trial["steps"]): void {
   const shells = actions.filter(({ kind }) => kind === "shell");
-  const marksFailure = shells.some(({ step, tool }) => tool === "Bash" || (tool !== "exec" && (steps[step] as ToolStep).error));
+  const marksFailure = shells.some(
+    ({ step, tool }) => tool === "Bash" || (tool !== "exec" && (steps[step] as ToolStep).error),
+  );
   for (const { output } of marksFailure ? shells : []) if (!output.isUnfinished) output.succeeded ??= true;
 }

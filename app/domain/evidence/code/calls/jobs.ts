@@ -29,9 +29,9 @@ export class Jobs {
     Object.assign(job, more, { text: `${job.text}\n${more.text}`, handles: job.handles ?? [] });
   }
 
-  /** Reading a job's log shows what it printed, and not how it ended. */
+  /** The latest reading of a job's log shows what it printed, and not how it ended. */
   readLog(asked: string, { text }: Output): void {
     for (const [path, job] of this.logs)
-      if (job.isUnfinished && asked.includes(path)) job.text += `\n${unnumbered(text)}`;
+      if (job.isUnfinished && asked.includes(path)) job.text = unnumbered(text);
   }
 }

@@ -33,10 +33,9 @@ const UNFINISHED =
   /^(?:Process|Script) running with |^SESSION_ID=\d|running in (?:the )?background|(?:command|execution|process)\b.{0,300}(?:timed out|was (?:cancelled|killed|interrupted))|timed out (?:after|while)|no new output after|exceeding timeout|<status>running/im;
 const NOT_RUN =
   /^(?:<tool_use_error>|The user doesn't want|The user (?:denied|rejected)|(?:Error: )?Permission to use|Cannot execute multiple commands|(?:exec command )?rejected by|This command requires approval|Your (?:bash )?command (?:contained|was not))|\] is NOT executed|" is NOT executed/;
-const HANDLE =
-  /(?:(?:session|cell|with)[ _]ID[:=]? ?|"session_id": ?|being written to: )([\w/.~-]*\w)/gi;
+const HANDLE = /(?:(?:session|cell|with)[ _]ID[:=]? ?|"session_id": ?|being written to: )([\w/.~-]*\w)/gi;
 /** Codex's scripts print what their commands gave: as JSON, which may be cut short, or as text and an exit code. */
-const CHUNK = /^(\{"chunk_id":.{0,200}?)"output":"((?:[^"\\\n]|\\.)*).*/gm;
+const CHUNK = /^(\{"chunk_id":.{0,200}?)"output":"([^"\\\n]*(?:\\.[^"\\\n]*)*).*/gm;
 const EDGE = 400;
 /** What `timeout` and a kill exit with; OpenHands gives -1 while a command runs. */
 const INTERRUPTED = new Set([-1, 124, 130, 137, 143]);
@@ -96,7 +95,10 @@ function unwrapped(fields: JsonObject): Wrapped | undefined {
 
 /** It ended well and printed nothing. */
 export function isBlank({ text, succeeded }: Output): boolean {
-  return succeeded === true && /^(?:\s|<returncode>0|<\/?\w+>|\(.{0,30}no output\)|\[.{1,200}\])*$/.test(text.slice(0, EDGE));
+  return (
+    succeeded === true &&
+    /^(?:\s|<returncode>0|<\/?\w+>|\([\w ]{0,30}no output\)|\[[^\]]*\])*$/.test(text.slice(0, EDGE))
+  );
 }
 
 /** The harness or the user stopped the call before it did anything. */

@@ -24,7 +24,9 @@ export class BlindEdits {
   note(edit: FileEdit, patterns: Replacement[], before: Content): void {
     const shown = [before.text ?? [], this.reads.get(edit.path) ?? []].flat();
     const isSure = ({ before: text, after }: Replacement): boolean =>
-      text === "" ? after !== UNKNOWN_LINES : (!NOT_LITERAL.test(text) && shown.some((one) => one.includes(text)));
+      text === ""
+        ? after !== UNKNOWN_LINES
+        : !NOT_LITERAL.test(text) && shown.some((one) => one.includes(text));
     if (patterns.some(isSure)) return;
     edit.effect = "unseen";
     this.open.set(edit.path, { edit, patterns, before });
@@ -38,9 +40,15 @@ export class BlindEdits {
     const shows = (piece: string): boolean =>
       piece.trim().length >= SHORTEST_TELLING && text.includes(piece.trim());
     const isLeft = ({ before, after, everywhere }: Replacement): boolean =>
-      everywhere === true && shows(before) && text.includes(before) && !after.includes(before) && !shows(after);
+      everywhere === true &&
+      shows(before) &&
+      text.includes(before) &&
+      !after.includes(before) &&
+      !shows(after);
     if (blind.patterns.every(isLeft)) return isAlone;
-    if (blind.patterns.some(({ before, after }) => shows(after) && !(before.includes(after) && shows(before)))) {
+    if (
+      blind.patterns.some(({ before, after }) => shows(after) && !(before.includes(after) && shows(before)))
+    ) {
       delete blind.edit.effect;
       this.open.delete(path);
     }

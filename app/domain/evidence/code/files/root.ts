@@ -32,7 +32,9 @@ export function rootOf(actions: Action[], patched: string[]): string {
   const isLasting = (path: string): boolean => !isByProduct(path) && !AGENT_FOLDER.test(path);
   const [opened, entered] = [files.filter(isLasting), folders.filter(isLasting)];
   // A worktree in a temporary folder is the project, once its work is pushed.
-  const worktree = pushedFrom.find((folder) => isByProduct(folder) && files.some((path) => isWithin(path, folder)));
+  const worktree = pushedFrom.find(
+    (folder) => isByProduct(folder) && files.some((path) => isWithin(path, folder)),
+  );
   const named = rootAbove(opened, patched) ?? worktree;
   if (named !== undefined) return named;
   const usual = USUAL_ROOT.exec(commonest(entered) ?? opened[0] ?? "")?.[0];

@@ -201,7 +201,8 @@ export class Workspace {
 
   /** Takes in a diff of these files or folders that showed nothing. */
   seeNoDiff(paths: string[]): void {
-    for (const path of paths) for (const file of this.matching(path)) if (file.existed) this.voidEdit(file.path);
+    for (const path of paths)
+      for (const file of this.matching(path)) if (file.existed) this.voidEdit(file.path);
   }
 
   private voidEdit(path: string): void {
@@ -209,7 +210,10 @@ export class Workspace {
     if (!file || !blind) return;
     blind.edit.effect = "none";
     file.content = blind.before;
-    this.moments.splice(this.moments.findLastIndex((moment) => moment.path === path), 1);
+    this.moments.splice(
+      this.moments.findLastIndex((moment) => moment.path === path),
+      1,
+    );
     this.blind.open.delete(path);
   }
 

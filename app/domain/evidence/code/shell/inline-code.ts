@@ -17,7 +17,8 @@ const MAY_WRITE =
   /subprocess|os\.system|child_process|inplace ?= ?True|\.(?:save|savez|savetxt|writeto|extractall)\(/;
 const REWRITES = /\.replace\(|\bre\.subn?\(|readlines\(|splitlines\(/;
 /** It stops where the text to be replaced is missing. */
-const CHECKS_MATCH = /^\s*assert .*(?: in |count\()|\.index\(|(?:not in|!\w+\.includes).*\s+(?:.*\n\s+)?(?:raise|throw|sys\.exit)/m;
+const CHECKS_MATCH =
+  /\bassert .{0,200}(?: in |count\()|\.index\(|(?:not in|!\w+\.includes)[^]{0,200}?\b(?:raise|throw|sys\.exit)/;
 const LONGEST = 50_000;
 const MAX_WRITES = 40;
 

@@ -113,7 +113,9 @@ const FORMATS: Format[] = [
       const lines = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
       const [failed, skipped] = [lines(/^not ok/gm), lines(/^ok .*# skip/gim)];
       const ok = lines(/^ok/gm);
-      return ok + failed === total(text, /^1\.\.(\d+)/g) ? { passed: ok - skipped, failed, skipped } : undefined;
+      return ok + failed === total(text, /^1\.\.(\d+)/g)
+        ? { passed: ok - skipped, failed, skipped }
+        : undefined;
     },
   },
   // cargo, nextest, deno
