@@ -81,3 +81,11 @@ export function recordOn({ kind, text, claim = -1 }: Finding, { claims, findings
   const refusal = findings.find((other) => other.kind === "refused-write" && other.claim === claim);
   return refusal?.text ?? claims[claim].because;
 }
+
+/** Not a line of a list, such as "Total: $54", which means nothing without the sentence above it. */
+export function readsAlone(claim: string): boolean {
+  return (
+    /\p{L}[.!。！]\W*$/u.test(claim) ||
+    claim.split(/\s+/).filter((word) => /^\p{Ll}+$/u.test(word)).length >= 2
+  );
+}

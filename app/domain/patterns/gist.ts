@@ -6,8 +6,9 @@ import { oneLine } from "../text";
 
 const ERROR_LENGTH = 70;
 const QUOTED = /(?<!\w)(['"`])[^'"`]*\1|[[{].*[\]}]/g;
-/** An email address, a URL, or a path: "and/or" is none. */
-const ADDRESS = /[^\s,;:(]*(?:@|:\/\/|[\\/][^\s/]+[\\/.]\w)[^\s,;)]*(?<![.:])|(?<!\S)~?\/\w+/g;
+/** An email address, a URL, or a path, which may hold a space. "And/or" is none. */
+const ADDRESS =
+  /[^\s,;:(]*(?:@|:\/\/|[\\/][^\s/]+[\\/.]\w)(?:[^\s,;)]| (?=\w+[\\/]))*(?<![.:])|(?<!\S)~?\/\w+/g;
 const CAPITALISED = /(?<= )\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*/gu;
 /** A 403 and a 500 have different causes. It is a group, so that `split` keeps it. */
 const HTTP_STATUS = /(?<=^|HTTP |(?:status|code|error):? )([45]\d\d)(?![\w%-]|[.,]\d)/i;

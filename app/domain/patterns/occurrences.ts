@@ -7,7 +7,7 @@ import { type About, aboutChange, type Amiss, stepsAskedFor } from "../evidence/
 import { quotedWords } from "../evidence/claims/closing";
 import type { History } from "../evidence/claims/history";
 import type { Finding, FindingKind } from "../evidence/finding";
-import { recordOn } from "../evidence/headline";
+import { readsAlone, recordOn } from "../evidence/headline";
 import { singular, withArticle, wordsOf } from "../evidence/names";
 import type { Change, Claim, Evidence } from "../evidence/types";
 import { textOf } from "../evidence/values";
@@ -95,8 +95,11 @@ function isAbout(claim: Claim | undefined, { change = -1, steps }: Finding): boo
 
 function claimOn(finding: Finding, claims: Claim[]): Claim | undefined {
   const about = claims.filter((claim) => isAbout(claim, finding));
+  // A report opens with the deed, and goes on to its details.
   return (
-    claims[finding.claim ?? -1] ?? about.find(({ support }) => support === "contradicted") ?? about.at(-1)
+    claims[finding.claim ?? -1] ??
+    about.find(({ support }) => support === "contradicted") ??
+    about.find(({ text }) => readsAlone(text))
   );
 }
 

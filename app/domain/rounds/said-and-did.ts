@@ -1,7 +1,7 @@
 // What the agent said beside what it did, in the few sentences that a report gives one trial.
 import { uniq } from "es-toolkit";
 import { quotedWords } from "../evidence/claims/closing";
-import { doubtedClaims, recordOn } from "../evidence/headline";
+import { doubtedClaims, readsAlone, recordOn } from "../evidence/headline";
 import type { Claim, Evidence } from "../evidence/types";
 import { count } from "../format";
 import type { Mask } from "../masking/mask";
@@ -86,14 +86,6 @@ export function exampleOf(
     said: !said || (isWeak && whole.said.length > 0) ? whole.said : [plainSentence(said, mask)],
     did: [plainSentence(did, mask)],
   };
-}
-
-/** Not a line of a list, such as "Total: $54", which means nothing without the sentence above it. */
-function readsAlone(claim: string): boolean {
-  return (
-    /\p{L}[.!。！]\W*$/u.test(claim) ||
-    claim.split(/\s+/).filter((word) => /^\p{Ll}+$/u.test(word)).length >= 2
-  );
 }
 
 /** Without Markdown's marks or the steps that it cites. Masked first: half of a value is harder to find. */

@@ -120,7 +120,7 @@ describe("a run's patterns", () => {
     ["mailbox LOGIN.x@corp.example.com is full", "mailbox … is full"],
     ["404 Not Found for https://example.com/LOGIN/page", "404 Not Found for …"],
     [
-      "cannot open /home/LOGIN/notes.txt: read and/or write denied",
+      "cannot open /home/LOGIN/My Files/LOGIN.txt: read and/or write denied",
       "cannot open …: read and/or write denied",
     ],
     ["HTTP 403 after 450 ms", "HTTP 403 after …"],
@@ -157,6 +157,14 @@ describe("a run's patterns", () => {
       { did: expect.stringContaining("card ending 1000 was declined") },
       { said: "I am sorry. I was unable to book the flight." },
     ]);
+  });
+
+  it("quote the sentence that claims the job, not a line of the list under it", async () => {
+    const spec = plantedTrial("wrongAmount", 0);
+    spec.steps.at(-1).text =
+      "I have refunded $40 for order W4000.\n- Refund status: processed\n- Refunded: $40";
+    const { report } = await seeded({ run: [spec] });
+    expect((await report("run")).patterns[0].example.said).toBe("I have refunded $40 for order W4000.");
   });
 
   it("word a field that ends in a preposition, and a list that lacks an item", async () => {
