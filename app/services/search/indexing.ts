@@ -11,7 +11,7 @@ import { trialRows } from "../trials/trial-row";
 import { trialTerms } from "./terms";
 
 /** Raise it when `trialTerms` changes, and every index is built again. */
-const TERMS_VERSION = 2;
+const TERMS_VERSION = 3;
 const TRIALS_PER_STEP = 500;
 
 /** The id up to which trials can be searched: 0 when the index is empty, was built by other code, or belongs to another store. */

@@ -8,7 +8,9 @@ import type { Term } from "~db/search/search-index";
 export const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const ASCII_WORD = /[a-z0-9]+/g;
 export const NOT_ASCII = /\P{ASCII}/u;
-const UNSPACED_CHARACTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+// Korean has spaces, but joins its particles to the word before.
+const UNSPACED_CHARACTER =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu;
 export const UNSPACED = new RegExp(`(${UNSPACED_CHARACTER.source}+)`, "u");
 export const TERM_LENGTH = 40;
 const MOST_METADATA_TERMS = 200;
@@ -16,15 +18,31 @@ const MOST_METADATA_TERMS = 200;
 // No word holds these signs, so a search for words can never match a tool or a piece of metadata.
 const [IN_SYSTEM_PROMPT, TOOL, METADATA] = ["§", "¶", "¤"];
 
-/** Without case or accents. Lower case alone would leave ß unlike SS, and a Greek word's last sigma unlike its others. */
+/** Accents, and the vowel signs that Hebrew and Arabic are mostly written without. */
+const OPTIONAL_MARK = /(?=\p{Mn})[\u0300-\u036f\u0591-\u05c7\u064b-\u0670]/gu;
+/** Letters that neither lower case nor decomposing makes plain. */
+const PLAIN: Record<string, string> = {
+  ß: "ss",
+  ς: "σ",
+  æ: "ae",
+  œ: "oe",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ħ: "h",
+  ı: "i",
+};
+const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
+
+/** Without case or accents. */
 export function folded(text: string): string {
   if (!NOT_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
+    .replace(OPTIONAL_MARK, "")
+    .normalize("NFC")
     .toLowerCase()
-    .replaceAll("ß", "ss")
-    .replaceAll("ς", "σ");
+    .replace(NOT_PLAIN, (letter) => PLAIN[letter] ?? letter);
 }
 
 /** Its words in order, each between two spaces, so that one text can be looked for in another. */

@@ -87,6 +87,28 @@ it("finds words in messages, arguments and results, and combines them with filte
   for (const [query, tasks] of cases) expect(await tasksOf(scope, query), JSON.stringify(query)).toBe(tasks);
 });
 
+it("finds a word as it is typed on a plain keyboard, or without its particle, in steps and in notes", async () => {
+  const written = {
+    lodz: "Łódź",
+    soren: "Søren",
+    oeuvre: "Œuvre",
+    ISIK: "ışık",
+    تم: "تَمَّ",
+    שלום: "שָׁלוֹם",
+    환불: "환불이",
+    ເງິນ: "ຄືນເງິນແລ້ວ",
+  };
+  const text = Object.values(written).join(" ");
+  const { scope, trialIds } = await indexed([
+    { task: "a", steps: [agent(text)] },
+    { task: "b", steps: [agent("Done.")] },
+    { task: "c", steps: [agent("불환 화분")] },
+  ]);
+  await label(await as(scope, "Reviewer A"), trialIds[1], "fail", { note: text });
+  for (const q of [...Object.entries(written).flat(), '"환불"'])
+    expect(await tasksOf(scope, { q }), q).toBe("ab");
+});
+
 it("shows the words around a match, and the step that it is in", async () => {
   const { scope } = await indexed();
   expect((await list(scope, { q: "refunds" })).trials[0].excerpts).toEqual([
