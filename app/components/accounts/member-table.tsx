@@ -19,16 +19,15 @@ export interface PeopleNews {
 
 interface RowProps {
   member: Member;
+  /** Everybody in the project. */
+  members: Member[];
   onSaved: (news: PeopleNews) => void;
 }
 
 const MAIN = "button button-small";
 const RARE = "py-1 text-[13px] text-muted hover:text-ink hover:underline";
 
-export function MemberTable({
-  members,
-  onSaved,
-}: { members: Member[] } & Pick<RowProps, "onSaved">): ReactNode {
+export function MemberTable({ members, onSaved }: Omit<RowProps, "member">): ReactNode {
   const { mode, may, person } = useVisitor();
   const team = mode === "team";
   return (
@@ -51,13 +50,9 @@ export function MemberTable({
           {may("owner") && (
             <td>
               <div className="flex flex-wrap items-center gap-x-4 gap-y-1 sm:justify-end md:flex-nowrap">
-                <Corrections
-                  member={member}
-                  others={members.filter(({ id }) => id !== member.id)}
-                  onSaved={onSaved}
-                />
-                <Removal member={member} onSaved={onSaved} />
-                {team && <Admission member={member} onSaved={onSaved} />}
+                <Corrections member={member} members={members} onSaved={onSaved} />
+                <Removal member={member} members={members} onSaved={onSaved} />
+                {team && <Admission member={member} members={members} onSaved={onSaved} />}
               </div>
             </td>
           )}
@@ -67,9 +62,9 @@ export function MemberTable({
   );
 }
 
-function accessOf({ role, invitedAs, invitedUntil }: Member): ReactNode {
+function accessOf({ role, invitedAs, invitedUntil, hasAccount }: Member): ReactNode {
   if (role) return ROLE_WORDS[role].name;
-  if (!invitedUntil) return <span className="text-muted">Not invited</span>;
+  if (!invitedUntil) return <span className="text-muted">{hasAccount ? "Removed" : "Not invited"}</span>;
   return (
     <span>
       Invited as {invitedAs}, until <Day at={invitedUntil} />
@@ -77,14 +72,23 @@ function accessOf({ role, invitedAs, invitedUntil }: Member): ReactNode {
   );
 }
 
-function Admission({ member: { id, name, role, invitedAs, suggestedRole }, onSaved }: RowProps): ReactNode {
+/** What an owner's leaving would end, if anything. */
+function invitationsAtStake(ownerId: number, members: Member[]): string {
+  const names = members.filter(({ invitedBy }) => invitedBy === ownerId).map(({ name }) => name);
+  if (names.length === 0) return "";
+  return ` An invitation works only while its maker is an owner, so ${new Intl.ListFormat("en-GB").format(names)} would need a new link.`;
+}
+
+function Admission({ member, members, onSaved }: RowProps): ReactNode {
+  const { id, name, role, invitedAs, suggestedRole } = member;
   const isMe = useVisitor().person.id === id;
+  const own = isMe ? "This is your own role. If you give it up, only another owner can give it back." : "";
   return role ? (
     <FormButton
       label="Change role"
       subject={`of ${name}`}
       verb="Change role"
-      description={isMe && "This is your own role. If you give it up, only another owner can give it back."}
+      description={own + invitationsAtStake(id, members)}
       className={MAIN}
       fields={{ intent: "role", personId: id }}
       onSaved={onSaved}
@@ -106,14 +110,15 @@ function Admission({ member: { id, name, role, invitedAs, suggestedRole }, onSav
   );
 }
 
-function Removal({ member: { id, name, role, invitedAs, owes, hasLabels }, onSaved }: RowProps): ReactNode {
+function Removal({ member, members, onSaved }: RowProps): ReactNode {
+  const { id, name, role, invitedAs, owes, hasLabels } = member;
   const shared = { className: RARE, fields: { intent: "remove", personId: id }, onSaved };
   const handOver =
     owes > 0
       ? ` They still owe ${plural(owes, "label")}, which you can hand to somebody else on the round’s page.`
       : "";
   if (role) {
-    const consequence = `Their access and their API tokens end at once. Their labels stay.${handOver}`;
+    const consequence = `Their access and their API tokens end at once. Their labels stay.${handOver}${invitationsAtStake(id, members)}`;
     return <ConfirmButton {...shared} verb="Remove" name={name} consequence={consequence} />;
   }
   if (invitedAs) {
@@ -140,11 +145,8 @@ function Removal({ member: { id, name, role, invitedAs, owes, hasLabels }, onSav
   );
 }
 
-function Corrections({
-  member: { id, name, role },
-  others,
-  onSaved,
-}: RowProps & { others: Member[] }): ReactNode {
+function Corrections({ member: { id, name, hasAccount }, members, onSaved }: RowProps): ReactNode {
+  const others = members.filter((other) => other.id !== id);
   const shared = { subject: name, className: RARE, onSaved };
   return (
     <>
@@ -157,7 +159,7 @@ function Corrections({
       >
         <NameField label="New name" name="to" defaultValue={name} />
       </FormButton>
-      {!role && others.length > 0 && (
+      {!hasAccount && others.length > 0 && (
         <FormButton
           {...shared}
           verb="Merge"

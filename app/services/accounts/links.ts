@@ -8,7 +8,7 @@ import { people } from "~db/schema/projects";
 import { authUsers } from "~db/schema/sign-in";
 import { nextIds } from "~db/store/ids";
 import type { Db, Store } from "~db/store/store";
-import { ensureReviewer, personNamed, roleIn } from "../projects/people";
+import { enrolReviewer, roleIn } from "../projects/people";
 import { authorId, type Scope } from "../scope";
 import { emailKey, findAccounts } from "./accounts";
 import { hashSecret, newSecret } from "./secrets";
@@ -39,7 +39,7 @@ export function firstOwnerLink(store: Store): Promise<IssuedLink | undefined> {
 export function invite(scope: Scope, name: string, role: Role): Promise<IssuedLink & { name: string }> {
   const projectId = scope.project.id;
   return scope.store.write(async (tx) => {
-    const person = await ensureReviewer(tx, projectId, name, personNamed);
+    const person = await enrolReviewer(tx, projectId, name);
     if (await roleIn(tx, projectId, person.id))
       throw new Refusal(`${person.name} is a member already. Change their role instead.`, "conflict");
     await endLinks(tx, and(eq(links.projectId, projectId), eq(links.personId, person.id)));

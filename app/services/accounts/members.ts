@@ -8,7 +8,7 @@ import { assignments, rounds } from "~db/schema/rounds";
 import { authUsers } from "~db/schema/sign-in";
 import { runs } from "~db/schema/trials";
 import type { Db } from "~db/store/store";
-import { ensureReviewer, grantRole, personNamed, projectsOf, roleIn } from "../projects/people";
+import { enrolReviewer, ensureReviewer, grantRole, projectsOf, roleIn } from "../projects/people";
 import type { Person, Scope } from "../scope";
 import { isOwed } from "../trials/histories";
 import { accountOf, endSessions } from "./accounts";
@@ -21,6 +21,9 @@ export interface Member extends Person {
   email: string | null;
   invitedAs: Role | null;
   invitedUntil: number | null;
+  /** The invitation ends when this person stops being an owner. */
+  invitedBy: number | null;
+  hasAccount: boolean;
   /** For a new invitation. Null for a former member, whose last role is not kept. */
   suggestedRole: Role | null;
   owes: number;
@@ -36,6 +39,7 @@ export async function listMembers({ store: { db }, project, role }: Scope): Prom
       email: authUsers.email,
       invitedAs: links.role,
       invitedUntil: links.expiresAt,
+      invitedBy: links.createdBy,
     })
     .from(members)
     .innerJoin(people, eq(people.id, members.personId))
@@ -66,6 +70,7 @@ export async function listMembers({ store: { db }, project, role }: Scope): Prom
     suggestedRole: row.email
       ? null
       : (invitations.findLast(({ personId }) => personId === row.id)?.role ?? "reviewer"),
+    hasAccount: row.email !== null,
     hasLabels: labellers.some(({ id }) => id === row.id),
     email: role === "owner" && row.role ? row.email : null,
     owes: owes.get(row.id) ?? 0,
@@ -73,7 +78,7 @@ export async function listMembers({ store: { db }, project, role }: Scope): Prom
 }
 
 export function addReviewer({ store, project }: Scope, name: string): Promise<Person> {
-  return store.write((tx) => ensureReviewer(tx, project.id, name, personNamed));
+  return store.write((tx) => enrolReviewer(tx, project.id, name));
 }
 
 /** Why a round would wait for this person for ever; null if it would not. Somebody without an account can be invited later. */

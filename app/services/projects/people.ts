@@ -1,6 +1,7 @@
 // People, and the part that each has in a project.
 import { and, desc, eq, inArray, isNotNull, notExists, notInArray, or, type SQL } from "drizzle-orm";
 import { cleanName, nameKey } from "~/domain/names";
+import { Refusal } from "~/domain/refusal";
 import type { Role } from "~/domain/role";
 import { accounts } from "~db/schema/accounts";
 import { members, people, personChanges, projects } from "~db/schema/projects";
@@ -83,6 +84,17 @@ export async function ensureReviewer(
   const person = await ensurePerson(tx, name, projectId, find);
   await tx.insert(members).values({ projectId, personId: person.id }).onConflictDoNothing();
   return person;
+}
+
+/** Somebody whom an owner names. Unlike a file, they never mean a person by a name that was given up. */
+export async function enrolReviewer(tx: Db, projectId: number, name: string): Promise<Person> {
+  if (!(await personNamed(tx, name, projectId))) refuseComma(name);
+  return ensureReviewer(tx, projectId, name, personNamed);
+}
+
+export function refuseComma(newName: string): void {
+  if (newName.includes(","))
+    throw new Refusal("A new name cannot hold a comma, which separates reviewers in a list.");
 }
 
 /** Whoever gave this name in local mode. */

@@ -22,7 +22,7 @@ import type { Db } from "~db/store/store";
 import { accountOf } from "../accounts/accounts";
 import { endLinks } from "../accounts/links";
 import { derive } from "../labels/derive";
-import { listReviewers, namesakeBeside, personNamed, roleIn } from "../projects/people";
+import { listReviewers, namesakeBeside, personNamed, refuseComma, roleIn } from "../projects/people";
 import { authorId, OPERATOR, type Person, type Scope } from "../scope";
 import { historiesOf } from "../trials/histories";
 import { trialRows } from "../trials/trial-row";
@@ -34,8 +34,7 @@ const TRIALS_NAMED = 5;
 export function renamePerson(scope: Scope, oldName: string, newName: string): Promise<string> {
   const name = cleanName(newName, "A reviewer's name");
   return scope.store.write(async (tx) => {
-    if (name.includes(","))
-      throw new Refusal("A new name cannot hold a comma, which separates reviewers in a list.");
+    refuseComma(name);
     const person = await requireOwnPerson(tx, scope, oldName);
     const namesake =
       (await personNamed(tx, name, scope.project.id)) ?? (await namesakeBeside(tx, [person.id], name));

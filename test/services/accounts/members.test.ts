@@ -136,3 +136,10 @@ test("inviting again suggests the role of the last invitation, and none for a fo
     { suggestedRole: "reviewer" },
   ]);
 });
+
+test("a name with a comma can be invited only if a file has brought it", async () => {
+  const owner = await ownedProject();
+  await expect(invite(owner, "Reviewer B, Reviewer C", "reviewer")).rejects.toThrow("cannot hold a comma");
+  await as(owner, "B, Reviewer");
+  expect(await invite(owner, "B, Reviewer", "reviewer")).toMatchObject({ name: "B, Reviewer" });
+});
