@@ -4,14 +4,22 @@ import type { PassOrFail } from "./trial";
 export const EXPORT_KINDS = ["trials", "labels", "failures"] as const;
 export type ExportKind = (typeof EXPORT_KINDS)[number];
 
-/** Selected trials that an export does not hold. */
-export interface LeftOut {
+/** Where a selection may have missed trials. */
+export interface UnreadRuns {
+  /** How many archived runs it leaves out. */
+  archivedRuns: number;
+  /** How many purged runs its search could not read, but for their notes. */
+  purgedRuns: number;
+}
+
+/** Trials that an export does not hold. */
+export interface LeftOut extends UnreadRuns {
   disputed: number;
   waiting: number;
   owedByYou: number;
 }
 
-export function leftOutSentences({ disputed, waiting, owedByYou }: LeftOut): string[] {
+export function leftOutSentences({ disputed, waiting, owedByYou, ...unread }: LeftOut): string[] {
   const unsettled = [
     disputed > 0 && `${count(disputed)} disputed`,
     waiting > 0 && `${count(waiting)} still being labelled`,
@@ -19,7 +27,19 @@ export function leftOutSentences({ disputed, waiting, owedByYou }: LeftOut): str
   return [
     unsettled.length > 0 && `Left out for want of a final label: ${unsettled.join(", ")}.`,
     owedByYou > 0 && withheldSentence(owedByYou),
+    ...unreadSentences(unread),
   ].filter((sentence) => sentence !== false);
+}
+
+export function unreadSentences({ archivedRuns, purgedRuns }: UnreadRuns): string[] {
+  return [
+    purgedRuns > 0 && unsearchedSentence(purgedRuns),
+    archivedRuns > 0 && `Left out: ${plural(archivedRuns, "archived run")}.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+export function unsearchedSentence(purgedRuns: number): string {
+  return `In ${plural(purgedRuns, "purged run")}, only notes are left to search.`;
 }
 
 export function withheldSentence(owed: number): string {

@@ -12,6 +12,7 @@ const PATTERNS_SHOWN = 3;
 export interface HomeRun extends PassRates {
   name: string;
   trials: number;
+  purged: boolean;
   createdAt: number;
 }
 
@@ -36,6 +37,7 @@ export async function home(scope: Scope): Promise<Home> {
       ...(await passRates(scope, run)),
       name: run.name,
       trials: run.trialCount,
+      purged: run.purgedAt !== null,
       createdAt: run.createdAt,
     });
   return {

@@ -253,3 +253,42 @@ test("a download after the session has ended asks for sign-in, and never saves t
   await download.click();
   await expect.poll(() => saved).toEqual([expect.stringMatching(/\.csv$/)]);
 });
+
+test("an owner is told whose invitations a change of role ends, and a removed person is shown as that", async ({
+  page,
+  browser,
+}) => {
+  await firstOwner(page);
+  const second = await (await browser.newContext()).newPage();
+  await visit(second, cli("invite", "Reviewer B", "--role", "owner").url);
+  await createAccount(second, "b@example.com");
+  await visit(second, `${server.url}/p/default/settings/people`);
+  await second.getByRole("button", { name: "Invite somebody" }).click();
+  await second.getByRole("dialog").getByLabel("Name").fill("Reviewer C");
+  await second.getByRole("button", { name: "Make a link" }).click();
+  await expect(second.getByLabel("Invitation link")).toBeVisible();
+
+  await visit(page, `${server.url}/p/default/settings/people`);
+  await page.getByRole("button", { name: "Change role of Reviewer B" }).click();
+  await expect(page.getByRole("dialog")).toContainText("Reviewer C would need a new link");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Remove Reviewer B" }).click();
+  await expect(page.getByRole("dialog")).toContainText("Reviewer C would need a new link");
+  await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+  await expect(page.getByRole("row", { name: /Reviewer B/ })).toContainText("Removed");
+  await expect(page.getByRole("button", { name: "Merge Reviewer B" })).toHaveCount(0);
+});
+
+test("a purged trial is offered for no new label, and its run for no round", async ({ page }) => {
+  cli("round", "close", "check");
+  cli("purge", "--run", "refunds", "--yes");
+  await firstOwner(page);
+  await visit(page, `${server.url}/p/default/trials`);
+  await page.getByRole("link", { name: /Task refund-1841/ }).click();
+  await expect(page.getByText("This trial was purged")).toBeVisible();
+  await expect(page.getByRole("button", { name: /Pass/ })).toHaveCount(0);
+  await visit(page, `${server.url}/p/default/rounds/new`);
+  await expect(page.getByText("Every run is purged or archived")).toBeVisible();
+  await visit(page, `${server.url}/p/default/runs`);
+  await expect(page.getByRole("row", { name: /refunds/ })).toContainText("purged");
+});

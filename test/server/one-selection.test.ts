@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { createToken } from "~/services/accounts/tokens";
+import { purgeRun } from "~/services/backup/purge";
 import { mergeModes, retireMode } from "~/services/modes/taxonomy";
 import { archiveRun } from "~/services/trials/runs";
 import { requireMode } from "~/services/visibility/modes";
@@ -98,10 +99,26 @@ test("an export and a list say what they left out", async () => {
   const { scope, lead, trialIds, remote } = await served();
   await seedRound(scope, [trialIds[1]], [lead]);
   const withheld = "Withheld: 1 trial on which you still owe a label.";
+  const archived = "Left out: 1 archived run.";
   expect(remote("export", "trials", "--run", "week").stderr).toBe(`Exported 2 trials. ${withheld}\n`);
-  expect(remote("export", "trials", "--task", "a").stderr).toBe("Exported 1 trial.\n");
+  expect(remote("export", "trials", "--task", "a").stderr).toBe(`Exported 1 trial. ${archived}\n`);
   expect(remote("export", "failures", "--mode", "Gift").stderr).toContain("1 disputed");
-  expect(remote("trial", "list", "--verdict", "pass").stdout).toBe(`0 trials.\n${withheld}\n`);
+  expect(remote("trial", "list", "--verdict", "pass").stdout).toBe(`0 trials.\n${withheld}\n${archived}\n`);
+}, 90_000);
+
+test("a command and the API say that a purged run could not be searched", async () => {
+  const { scope, local, remote, api } = await served();
+  await purgeRun(scope, "old");
+  const search = ["--run", "old", "--search", "gift"];
+  const unsearched = "In 1 purged run, only notes are left to search.";
+  expect(local("trial", "list", ...search).stdout).toBe(`0 trials.\n${unsearched}\n`);
+  expect(remote("export", "trials", ...search).stderr).toBe(`Exported 0 trials. ${unsearched}\n`);
+  expect(JSON.parse((await api("trials?run=old&q=gift")).text)).toMatchObject({ items: [], purgedRuns: 1 });
+  expect(JSON.parse((await api("trials?verdict=good")).text).error.message).toBe(
+    "verdict: It must be one of: pass, fail, error, unscored.",
+  );
+  expect(local("run", "list").stdout).toContain("old (archived) (purged)");
+  expect(local("purge", "--run", "old", "--yes").stdout).toContain("was purged before");
 }, 90_000);
 
 test("a stale or bad parameter is dropped from a page's address, and refused in a download", async () => {

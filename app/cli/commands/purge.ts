@@ -26,9 +26,10 @@ export default {
       );
     if (!options.yes) throw new UsageError("A purge cannot be undone. Add --yes to go ahead.");
     const result = await purgeRun(await scope(), run.id, open);
-    print(
-      result,
-      () => `Purged the transcripts of ${plural(result.trials, "trial")} in run "${result.run}".`,
+    print(result, () =>
+      run.purgedAt === null
+        ? `Purged the transcripts of ${plural(result.trials, "trial")} in run "${result.run}".`
+        : `Run "${result.run}" was purged before, and no transcript is left in it.`,
     );
   },
 } satisfies CommandSpec<{ run: string; yes?: true; abandonDisagreements?: true }>;

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { clamp } from "es-toolkit";
-import { withheldSentence } from "~/domain/export";
+import { unreadSentences, withheldSentence } from "~/domain/export";
 import { count, plural } from "~/domain/format";
 import type { TrialFilter } from "~/domain/runs/trial-filter";
 import { oneLine } from "~/domain/text";
@@ -30,8 +30,8 @@ export default {
     const found = await (server
       ? pulled({ server, project }, filter, limit)
       : stored(await scope(), filter, limit));
-    const { total = 0, items, withheld } = found;
-    print({ total, withheld, items }, () =>
+    const { total = 0, items, withheld, archivedRuns, purgedRuns } = found;
+    print({ total, withheld, archivedRuns, purgedRuns, items }, () =>
       [
         items.length > 0 &&
           columns([["Run", "Task", "Trial", "Status", "Steps", "Verdict", "Label"], ...items.map(rowOf)]),
@@ -39,6 +39,7 @@ export default {
           ? `${count(items.length)} of ${plural(total, "trial")}. --limit lists more.`
           : `${plural(total, "trial")}.`,
         withheld > 0 && withheldSentence(withheld),
+        ...unreadSentences(found),
       ]
         .filter(Boolean)
         .join("\n"),

@@ -48,43 +48,46 @@ export function Trend({ runs }: { runs: TrendRun[] }): ReactNode {
 function RunTable({ runs }: { runs: TrendRun[] }): ReactNode {
   return (
     <DataTable head={["Run", "The grader passes", runs.length > 1 && "Since the run before"]}>
-      {runs.toReversed().map(({ id, name, trialCount, tasks, createdAt, passHat1, previousId, changed }) => (
-        <tr key={id}>
-          <td className="wrap-anywhere">
-            <PageLink className="link font-semibold" dir="auto" to={`/runs/${id}`}>
-              {name}
-            </PageLink>
-            <p className="text-[13px] text-muted">
-              {plural(trialCount, "trial")} of {plural(tasks, "task")} · <Day at={createdAt} />
-            </p>
-          </td>
-          <td>
-            {passHat1 ? (
-              <CountBar value={passHat1.estimate} of={1}>
-                <EstimateText value={passHat1} />
-              </CountBar>
-            ) : (
-              <span className="text-muted">No verdicts</span>
-            )}
-          </td>
-          {runs.length > 1 && (
+      {runs
+        .toReversed()
+        .map(({ id, name, trialCount, tasks, purged, createdAt, passHat1, previousId, changed }) => (
+          <tr key={id}>
+            <td className="wrap-anywhere">
+              <PageLink className="link font-semibold" dir="auto" to={`/runs/${id}`}>
+                {name}
+              </PageLink>
+              <p className="text-[13px] text-muted">
+                {plural(trialCount, "trial")} of {plural(tasks, "task")} · <Day at={createdAt} />
+                {purged && " · purged"}
+              </p>
+            </td>
             <td>
-              {previousId !== null && (
-                <PageLink
-                  className="link mr-2"
-                  aria-label={`Compare ${name} with the run before`}
-                  to={`/compare?before=${previousId}&after=${id}`}
-                >
-                  Compare
-                </PageLink>
-              )}
-              {changed.length > 0 && (
-                <span className="text-[13px] text-muted">{changed.join(" and ")} changed</span>
+              {passHat1 ? (
+                <CountBar value={passHat1.estimate} of={1}>
+                  <EstimateText value={passHat1} />
+                </CountBar>
+              ) : (
+                <span className="text-muted">No verdicts</span>
               )}
             </td>
-          )}
-        </tr>
-      ))}
+            {runs.length > 1 && (
+              <td>
+                {previousId !== null && (
+                  <PageLink
+                    className="link mr-2"
+                    aria-label={`Compare ${name} with the run before`}
+                    to={`/compare?before=${previousId}&after=${id}`}
+                  >
+                    Compare
+                  </PageLink>
+                )}
+                {changed.length > 0 && (
+                  <span className="text-[13px] text-muted">{changed.join(" and ")} changed</span>
+                )}
+              </td>
+            )}
+          </tr>
+        ))}
     </DataTable>
   );
 }

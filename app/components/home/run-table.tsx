@@ -23,7 +23,7 @@ export function RunTable({ runs, allRuns }: Pick<Home, "runs" | "allRuns">): Rea
   return (
     <Panel title="Runs" aside={links} flush>
       <DataTable head={["Run", "The agent says done", "The grader passes", "People would pass"]}>
-        {runs.map(({ runId, name, trials, createdAt, claimed, graded, corrected }) => (
+        {runs.map(({ runId, name, trials, purged, createdAt, claimed, graded, corrected }) => (
           <tr key={runId}>
             <td>
               <PageLink className="link font-medium wrap-anywhere" dir="auto" to={`/runs/${runId}`}>
@@ -31,6 +31,7 @@ export function RunTable({ runs, allRuns }: Pick<Home, "runs" | "allRuns">): Rea
               </PageLink>
               <span className="block text-xs whitespace-nowrap text-muted">
                 {plural(trials, "trial")} · <Day at={createdAt} />
+                {purged && " · purged"}
               </span>
             </td>
             <Rate

@@ -27,7 +27,8 @@ interface TrialReviewProps {
 /** One trial, and the verdict bar. */
 export function TrialReview({ view, linkedStep, onReload, ...bar }: TrialReviewProps): ReactNode {
   const [focus, setFocus] = useState<Focus>({ step: linkedStep, claim: null });
-  const mayLabel = useVisitor().may("reviewer");
+  // Nothing is left to judge a purged trial by, but a label that was given can still be corrected.
+  const mayLabel = useVisitor().may("reviewer") && (!view.evidence.keptFigures || view.mine !== null);
   const own = useOwnLabel(view, bar.labels);
   const { marks } = own.parts;
   // Typing a note must not draw the conversation again.

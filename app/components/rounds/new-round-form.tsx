@@ -5,15 +5,15 @@ import { MAX_ROUND_SIZE, PRESETS, SAMPLES } from "~/domain/rounds/design";
 import type { RoundOptions } from "~/services/rounds/start-reading";
 import { useVisitor } from "../layout/visitor";
 import { SaveForm } from "../saving/save-form";
-import { NoTrials } from "../ui/answer";
+import { Answer, NoTrials } from "../ui/answer";
 import { Details } from "../ui/details";
 import { InputField, SubmitButton } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
-import { PageLink } from "../ui/page-link";
+import { PageLink, PrimaryLink } from "../ui/page-link";
 import { Choice, Choices } from "./choice";
 
-export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNode {
+export function NewRoundForm({ runs, hasRuns, reviewers, picked }: RoundOptions): ReactNode {
   const { person, mode } = useVisitor();
   const me = person.name;
   const [query] = useSearchParams();
@@ -27,7 +27,14 @@ export function NewRoundForm({ runs, reviewers, picked }: RoundOptions): ReactNo
   if (runs.length === 0) {
     return (
       <Page title="Start a round">
-        <NoTrials>A round is a sample of them.</NoTrials>
+        {hasRuns ? (
+          <Answer
+            says="Every run is purged or archived, so there is nothing to read."
+            next={<PrimaryLink to="/import">Import trials</PrimaryLink>}
+          />
+        ) : (
+          <NoTrials>A round is a sample of them.</NoTrials>
+        )}
       </Page>
     );
   }

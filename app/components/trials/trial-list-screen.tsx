@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import { unsearchedSentence } from "~/domain/export";
 import { count, plural } from "~/domain/format";
 import { filterQuery, type TrialFilter } from "~/domain/runs/trial-filter";
 import { clip } from "~/domain/text";
@@ -134,7 +135,7 @@ function Background({ list }: { list: TrialList }): ReactNode {
   return (
     <p className="empty:hidden">
       {total > 1 && known?.filter(Boolean).join(" ")}
-      {purgedRuns > 0 && ` In ${plural(purgedRuns, "purged run")}, only notes are left to search.`}
+      {purgedRuns > 0 && ` ${unsearchedSentence(purgedRuns)}`}
       {archivedRuns > 0 && (
         <>
           {" "}

@@ -42,6 +42,8 @@ export const loader = endpoint({
     ).extend({
       total: z.int().optional(),
       withheld: z.int().describe("Owed trials that a filter on answers did not consider"),
+      archivedRuns: z.int().describe("Archived runs that were left out"),
+      purgedRuns: z.int().describe("Purged runs, in which a search reads only the notes"),
       partial: z.boolean().describe("New trials are still being read, so a search or filter may miss them"),
     }),
     async run({ scope, query: { cursor, limit, withTotal, ...filter } }) {

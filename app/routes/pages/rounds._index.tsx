@@ -3,14 +3,14 @@ import { useLoaderData } from "react-router";
 import { RoundList } from "~/components/rounds/round-list";
 import { projectLoader } from "~/server/handlers";
 import { agreementByRound } from "~/services/rounds/agreement";
-import { openDisputes } from "~/services/rounds/resolve";
+import { countAwaitedDisputes } from "~/services/rounds/resolve";
 import { driftOf } from "~/services/rounds/second-look";
 import { roundProgress } from "~/services/rounds/find-round";
 
 export const loader = projectLoader(async ({ scope }) => ({
   rounds: await roundProgress(scope),
   agreement: await agreementByRound(scope),
-  unresolved: (await openDisputes(scope)).length,
+  unresolved: await countAwaitedDisputes(scope),
   drift: await driftOf(scope),
 }));
 

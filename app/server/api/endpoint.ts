@@ -88,6 +88,9 @@ function explain(error: unknown): Response {
 /** A program is told the path of each fault. */
 function parseInput<Input>(schema: z.ZodType<Input>, value: unknown): Input {
   const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new Refusal(z.prettifyError(parsed.error));
-  return parsed.data;
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) =>
+    [z.core.toDotPath(path), message.replace(/\.?$/, ".")].filter(Boolean).join(": "),
+  );
+  throw new Refusal(faults.join(" "));
 }

@@ -8,7 +8,7 @@ import { FILTER_NAMES, type TrialQuery } from "~/domain/runs/trial-filter-schema
 import { finals, standings } from "~db/schema/labels";
 import { trials } from "~db/schema/trials";
 import { inOrder } from "~db/store/queries";
-import { selectionOf, sortedBy, wholeCondition } from "../runs/trial-selection";
+import { selectionOf, sortedBy, unreadRuns, wholeCondition } from "../runs/trial-selection";
 import type { Scope } from "../scope";
 import type { Run } from "../trials/runs";
 import { hasMarks } from "../visibility/answers";
@@ -80,6 +80,7 @@ export async function selectTrials(scope: Scope, filter: ExportFilter): Promise<
       // Where the choice rests on answers, how many of the owed trials it would have taken is an answer too.
       owedByYou:
         kind === "trials" && !selection.byAnswers ? rows.length - open.length : sight.countOwed(idsOf(runs)),
+      ...unreadRuns(selection),
     },
     mostReviewers: kind !== "trials" || withLabels ? await countReviewers(scope, idsOf(runs)) : 0,
     anyMarks: await hasMarks(scope, idsOf(runs)),

@@ -68,7 +68,7 @@ export async function measureGrader(
     minimum,
     decision,
     labelsNeeded,
-    moreLabels: decision ? 0 : Math.min(wanted, unread),
+    moreLabels: decision || run.purgedAt !== null ? 0 : Math.min(wanted, unread),
   };
 }
 

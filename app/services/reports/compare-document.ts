@@ -57,8 +57,8 @@ export function trendDocument(project: string, runs: TrendRun[]): Document {
     ),
     table(
       ["Run", "Imported", "Tasks", "Trials", "pass^1 (95% interval)", "Changed"],
-      runs.map(({ name, createdAt, tasks, trialCount, passHat1, changed, archived }) => [
-        archived ? `${name} (archived)` : name,
+      runs.map(({ name, createdAt, tasks, trialCount, passHat1, changed, archived, purged }) => [
+        `${name}${archived ? " (archived)" : ""}${purged ? " (purged)" : ""}`,
         day(createdAt),
         count(tasks),
         count(trialCount),

@@ -17,6 +17,7 @@ export function patternDocument({ run, patterns, against, gone, purged }: Patter
           ? "This run was purged, and no pattern is on record for it."
           : "The records show nothing amiss, and the grader failed no trial. That is no proof: read some trials.",
     ),
+    purged && patterns.length > 0 && sentence("This run was purged, so its patterns have no examples."),
     against &&
       sentence(
         compared

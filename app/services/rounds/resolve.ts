@@ -1,12 +1,14 @@
 // Disagreements, and their resolution.
-import { and, count, desc, eq, inArray, isNull, type SQL } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, isNull, type SQL } from "drizzle-orm";
 import type { FinalState } from "~/domain/final-label";
+import { idsOf } from "~/domain/ids";
 import { type Cause, LABEL_NAMES, type LabelValue } from "~/domain/label";
 import { Refusal } from "~/domain/refusal";
 import { refuseStale, type Version } from "~/domain/saving";
 import { finals, resolutions, standings } from "~db/schema/labels";
 import { people } from "~db/schema/projects";
 import { assignments } from "~db/schema/rounds";
+import { runs } from "~db/schema/trials";
 import { inOrder } from "~db/store/queries";
 import type { Db } from "~db/store/store";
 import { appendResolutions } from "../labels/append-labels";
@@ -81,14 +83,23 @@ export async function resolve(scope: Scope, { trialId, seen, ...decision }: Reso
   await recordShown(scope, [trialId]);
 }
 
-/** The trials with an open disagreement, in reading order. */
+/** The trials with an open disagreement, in reading order, and purged ones last. */
 export async function openDisputes(scope: Scope, within: Within = {}): Promise<number[]> {
-  const rows = await scope.store.db
-    .select({ id: finals.trialId })
+  return idsOf(await disputes(scope, within));
+}
+
+/** How many wait for somebody. Those of a purged run were abandoned with it. */
+export async function countAwaitedDisputes(scope: Scope): Promise<number> {
+  return (await disputes(scope, {})).filter(({ purgedAt }) => purgedAt === null).length;
+}
+
+function disputes(scope: Scope, within: Within): Promise<{ id: number; purgedAt: number | null }[]> {
+  return scope.store.db
+    .select({ id: finals.trialId, purgedAt: runs.purgedAt })
     .from(finals)
+    .innerJoin(runs, inOrder(eq(runs.id, finals.runId)))
     .where(and(finalIsWithin(scope, within), isNull(finals.verdict), eq(finals.state, "disputed")))
-    .orderBy(finals.firstLabelId);
-  return rows.map(({ id }) => id);
+    .orderBy(isNotNull(runs.purgedAt), finals.firstLabelId);
 }
 
 /** Why people disagreed, by the resolutions that stand, commonest first. */

@@ -31,6 +31,8 @@ export async function startReading(
 
 /** What the form for a new round offers. */
 export interface RoundOptions {
+  /** Purged and archived ones too, which `runs` leaves out. */
+  hasRuns: boolean;
   runs: { id: number; name: string; trialCount: number }[];
   /** `warning`: what they have seen of the picked trials. */
   reviewers: { name: string; warning?: string }[];
@@ -56,10 +58,11 @@ export async function roundOptions(
     const [warning] = await exposureWarnings(db, [person], picked ?? []);
     reviewers.push({ name: person.name, warning });
   }
-  const runs = (await listRuns(scope))
+  const all = await listRuns(scope);
+  const runs = all
     .filter(
       ({ id, archivedAt, purgedAt }) => purgedAt === null && (archivedAt === null || asked.includes(id)),
     )
     .map(({ id, name, trialCount }) => ({ id, name, trialCount }));
-  return { runs, reviewers, picked };
+  return { runs, hasRuns: all.length > 0, reviewers, picked };
 }

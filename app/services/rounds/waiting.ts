@@ -9,7 +9,7 @@ import { authorId, type Scope } from "../scope";
 import { listRuns, type Run } from "../trials/runs";
 import { loadSight } from "../visibility/sight";
 import { roundProgress } from "./find-round";
-import { openDisputes } from "./resolve";
+import { countAwaitedDisputes } from "./resolve";
 
 const DAYS_BETWEEN_READS = 7;
 
@@ -37,7 +37,7 @@ export async function waitingFor(scope: Scope, now = Date.now()): Promise<Waitin
       owed,
       total: reviewers.find((reviewer) => reviewer.id === authorId(scope))?.total ?? owed,
     })),
-    disagreements: (await openDisputes(scope)).length,
+    disagreements: await countAwaitedDisputes(scope),
     suggestion: await suggestRead(
       scope,
       runs.filter(({ purgedAt }) => purgedAt === null),

@@ -1,6 +1,7 @@
 // Lists of the trials that a filter selects: a page for people, and a walk for scripts.
 import { and, asc, count, desc, eq, gt, inArray, lt, or, sql, type SQL } from "drizzle-orm";
 import { sumBy } from "es-toolkit";
+import type { UnreadRuns } from "~/domain/export";
 import { idsOf } from "~/domain/ids";
 import { pageNumber } from "~/domain/paging";
 import { plainDid } from "~/domain/patterns/pattern";
@@ -26,7 +27,14 @@ import { modeOrSuccessor } from "../visibility/modes";
 import { loadSight, runSight } from "../visibility/sight";
 import { trialPatterns } from "./pattern-report";
 import { findPattern } from "./patterns";
-import { isPartial, type Selection, selectionOf, sortedBy, wholeCondition } from "./trial-selection";
+import {
+  isPartial,
+  type Selection,
+  selectionOf,
+  sortedBy,
+  unreadRuns,
+  wholeCondition,
+} from "./trial-selection";
 
 const PAGE_SIZE = 50;
 /** Counting stops here, so that the first page of a million matches is as quick as that of a few. */
@@ -44,7 +52,7 @@ export interface ListedTrial extends Pick<TrialRow, Shown>, Result {
   finding: string | null;
 }
 
-export interface TrialList {
+export interface TrialList extends UnreadRuns {
   filter: TrialFilter;
   trials: ListedTrial[];
   page: number;
@@ -63,10 +71,6 @@ export interface TrialList {
   owes: boolean;
   /** Of all that match. Null when they were not all counted, or a label is owed among them. */
   judged: { scored: number; failed: number; read: number } | null;
-  /** How many archived runs it leaves out. */
-  archivedRuns: number;
-  /** How many purged runs the search could not read, but for their notes. */
-  purgedRuns: number;
 }
 
 interface Found extends Pick<TrialList, "total" | "more" | "unsorted" | "readOnlyFirst"> {
@@ -125,8 +129,7 @@ export async function listTrials(scope: Scope, address: URLSearchParams): Promis
     byAnswers,
     owes,
     judged: owes || found.more || found.total > COUNTED.filter ? null : await judgedAmong(db, all),
-    archivedRuns: selection.archived.length,
-    purgedRuns: search ? runs.filter(({ purgedAt }) => purgedAt !== null).length : 0,
+    ...unreadRuns(selection),
   };
 }
 
@@ -253,7 +256,7 @@ export interface TrialWalk {
   withTotal?: boolean;
 }
 
-export interface BriefTrials {
+export interface BriefTrials extends UnreadRuns {
   total?: number;
   items: BriefTrial[];
   nextCursor: string | null;
@@ -295,6 +298,7 @@ export async function trialsAfter(scope: Scope, query: TrialQuery, walk: TrialWa
     })),
     nextCursor: ids.length > limit ? String(ids[limit - 1]) : null,
     withheld: byAnswers ? sight.countOwed(idsOf(runs)) : 0,
+    ...unreadRuns(selection),
   };
 }
 

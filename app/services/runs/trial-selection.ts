@@ -15,6 +15,7 @@ import {
   type SQLWrapper,
 } from "drizzle-orm";
 import { partition } from "es-toolkit";
+import type { UnreadRuns } from "~/domain/export";
 import { idsOf } from "~/domain/ids";
 import { Refusal } from "~/domain/refusal";
 import { NO_FAMILY } from "~/domain/runs/trial-filter";
@@ -65,7 +66,8 @@ export async function selectionOf(scope: Scope, filter: TrialQuery, sight: Sight
   const { runs, archived } = await runsOf(scope, filter);
   const runIds = idsOf(runs);
   const answers = await answerConditions(scope, filter, runIds);
-  const byAnswers = answers.length > 0 || filter.metadata !== undefined;
+  const tellsRun = filter.run !== undefined && sight.owesInSeveralRuns;
+  const byAnswers = answers.length > 0 || filter.metadata !== undefined || tellsRun;
   const search = new Search(filter.q ?? "");
   const conditions = [
     ...(await plainConditions(scope, filter, runs)),
@@ -96,6 +98,13 @@ export async function selectionOf(scope: Scope, filter: TrialQuery, sight: Sight
             exact,
             notes: search.words.length > 0 ? await notesFound(scope, search) : new Map(),
           },
+  };
+}
+
+export function unreadRuns({ runs, archived, search }: Selection): UnreadRuns {
+  return {
+    archivedRuns: archived.length,
+    purgedRuns: search ? runs.filter(({ purgedAt }) => purgedAt !== null).length : 0,
   };
 }
 

@@ -16,6 +16,8 @@ export interface Sight {
   owes: (trialId: number) => boolean;
   owesInRun: (runId: number) => boolean;
   countOwed: (runIds: number[]) => number;
+  /** Only then does a trial's run, and so its model, remain unknown to them. */
+  owesInSeveralRuns: boolean;
   tasksOwed: ReadonlySet<number>;
   /** They are to judge a trial of this task without its goal, of which the done sentence is a part. */
   tasksWithoutGoal: ReadonlySet<number>;
@@ -41,6 +43,7 @@ export async function loadSight(scope: Scope, only?: number[], db: Db = scope.st
     owes: (trialId) => trialIds.has(trialId),
     owesInRun: (runId) => runIds.has(runId),
     countOwed: (within) => new Set(owed.flatMap(({ id, runId }) => (within.includes(runId) ? id : []))).size,
+    owesInSeveralRuns: runIds.size > 1,
     tasksOwed: new Set(owed.map(({ taskId }) => taskId)),
     tasksWithoutGoal: new Set(owed.filter(({ hideGoal }) => hideGoal).map(({ taskId }) => taskId)),
   };

@@ -8,10 +8,13 @@ import { renderDocument } from "~/services/documents";
 import { showTrial } from "~/services/evidence/show-trial";
 import { openExport } from "~/services/export/export";
 import { checkGrader } from "~/services/graders/check";
+import { home } from "~/services/home";
 import { importPaths } from "~/services/import/import-paths";
+import { graderReport } from "~/services/reports/grader-report";
 import { patternDocument } from "~/services/reports/pattern-document";
 import { roundDocument } from "~/services/reports/round-document";
 import { roundReport } from "~/services/reports/round-report";
+import { openDisputes } from "~/services/rounds/resolve";
 import { patternReport } from "~/services/runs/pattern-report";
 import { listTrials } from "~/services/runs/trial-list";
 import { trialView } from "~/services/review/trial-view";
@@ -101,6 +104,27 @@ test("a run with an open disagreement is purged only by someone who was told of 
   expect(await scope.store.db.$count(trialBodies)).toBe(1);
   await purgeRun(scope, "run", 1);
   expect(await scope.store.db.$count(trialBodies)).toBe(0);
+});
+
+test("nobody is asked to read a purged run: not for its disagreements, nor to check its grader", async () => {
+  const scope = await testProject();
+  const [first, second] = [await as(scope, "Reviewer A"), await as(scope, "Reviewer B")];
+  const disputed: number[] = [];
+  for (const name of ["old", "new"]) {
+    const { trialIds } = await seedRun(scope, name, [{ verdict: "pass" }, { verdict: "fail" }]);
+    await label(first, trialIds[0], "pass");
+    await label(second, trialIds[0], "fail");
+    disputed.push(trialIds[0]);
+  }
+  const advice = async () => (await graderReport(scope, { run: "old", grader: "judge" })).advice;
+  expect(await advice()).toMatchObject({ verdict: "label-more" });
+  await purgeRun(scope, "old", 1);
+  expect(await advice()).toMatchObject({ verdict: "undecided", moreLabels: null });
+  expect(await home(first)).toMatchObject({
+    waiting: { disagreements: 1 },
+    runs: [{ purged: false }, { purged: true }],
+  });
+  expect(await openDisputes(first)).toEqual(disputed.toReversed());
 });
 
 describe("a purged trial", () => {
@@ -197,6 +221,13 @@ describe("a purged trial", () => {
     await expect(checkGrader({ file, minTpr: 0, minTnr: 0, kind: "state-check" })).rejects.toThrow(
       "were purged",
     );
+  });
+
+  test("is not reported as having claimed nothing", async () => {
+    const { scope } = await purged();
+    const text = renderDocument(roundDocument(await roundReport(scope, "Read")), "text");
+    expect(text).toContain("It made 1 claim");
+    expect(text).not.toContain("No claim");
   });
 
   test("has a round report, which leaves out what may hold a private value", async () => {

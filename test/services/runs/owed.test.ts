@@ -10,7 +10,7 @@ import { listTrials, selectedTrialIds } from "~/services/runs/trial-list";
 import { requireTrialRow } from "~/services/trials/trial-row";
 import { letterRun } from "../../support/letter-runs";
 import { testProject } from "../../support/project";
-import { as, label, seedRound } from "../../support/seed";
+import { as, label, seedRound, seedRun } from "../../support/seed";
 
 const FILTERS = [
   "",
@@ -90,4 +90,20 @@ it("a done sentence stays off the cards while a round hides the goal", async () 
     "keeps this task's goal from you",
   );
   await expect(pinReference(viewer, trialIds[0], true)).rejects.toThrow("is an answer");
+});
+
+it("does not tell, by the filter, which of two runs an owed trial is from", async () => {
+  const scope = await testProject();
+  const [first, second] = [await seedRun(scope, "model-a", [{}, {}]), await seedRun(scope, "model-b", [{}])];
+  const reviewer = await as(scope, "Reviewer A");
+  const listed = (query) => selectedTrialIds(reviewer, new URLSearchParams(query));
+  await seedRound(scope, [first.trialIds[0]], [reviewer]);
+  expect(await listed("run=model-a")).toEqual(first.trialIds);
+  await seedRound(scope, second.trialIds, [reviewer]);
+  expect(await listed("run=model-a")).toEqual([first.trialIds[1]]);
+  expect(await listTrials(reviewer, new URLSearchParams("run=model-b"))).toMatchObject({
+    total: 0,
+    byAnswers: true,
+  });
+  expect(await listed("")).toHaveLength(3);
 });
