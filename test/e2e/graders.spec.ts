@@ -60,7 +60,7 @@ test("an owner finds a grader's misses, replaces it, and downloads the labels", 
   await page.getByRole("link", { name: "believer v1" }).click();
   await expect(page.getByText("Don’t trust it. It passes too many trials that people fail.")).toBeVisible();
   await page.getByRole("link", { name: "Missed failures 20" }).click();
-  const listed = page.getByRole("region", { name: "The grader beside people" });
+  const listed = page.getByRole("region", { name: "What it said, and what people said" });
   await expect(listed.getByRole("row").nth(1)).toContainText(/It says so\..*No row for order/);
   await listed.getByRole("button", { name: "Show held-back mistakes" }).click();
   await listed.getByRole("button", { name: "Show more" }).click();
@@ -104,14 +104,14 @@ test("an owner takes back a wrong verdict file, an earlier choice and a mistyped
     await page.keyboard.press("Escape");
   }
   await upload("believer", "fail");
-  await expect(page.getByText("passed 30 of 40 scored")).toBeVisible();
+  await expect(page.getByText("passed 30 of 40 trials")).toBeVisible();
   await page.getByRole("button", { name: "Use v1: believer v1" }).click();
-  await expect(page.getByText("passed 40 of 40 scored")).toBeVisible();
+  await expect(page.getByText("passed 40 of 40 trials")).toBeVisible();
   await page.getByRole("heading", { name: "History" }).click();
   await page.getByRole("button", { name: "Undo: Chose believer v1" }).click();
-  await expect(page.getByText("passed 30 of 40 scored")).toBeVisible();
+  await expect(page.getByText("passed 30 of 40 trials")).toBeVisible();
   await page.getByRole("button", { name: /Undo: .*wrong\.csv/ }).click();
-  await expect(page.getByText("passed 40 of 40 scored")).toBeVisible();
+  await expect(page.getByText("passed 40 of 40 trials")).toBeVisible();
   await expect(page.getByRole("button", { name: /Use v/ })).toHaveCount(0);
 
   await upload("beleiver", "perhaps");

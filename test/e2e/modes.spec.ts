@@ -42,9 +42,10 @@ test("failures are tagged by keyboard, sorted, merged, and the merge undone", as
 
   await page.getByRole("link", { name: "Readback" }).click();
   await page.getByRole("link", { name: "Failure modes" }).click();
-  await expect(page.getByText("2 failures since the last new mode; keep reading.")).toBeVisible();
+  await expect(page.getByText("so keep reading. 3 failures have no mode yet.")).toBeVisible();
+  await expect(page.getByRole("main")).toContainText(/since the last new mode\s*2 \(/);
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Sort 3 failures with no mode" }).click();
+  await page.getByRole("link", { name: "Sort the notes" }).click();
   await page.getByLabel("2 similar notes").check();
   await page.getByRole("combobox").fill("Skipped verification");
   await expectAccessible(page);

@@ -46,6 +46,9 @@ test("a weekly read goes from a dropped file to a shared report", async ({ app }
     .setInputFiles(writeJsonl(app.dataDir, "week.jsonl", refundTrials(20)));
   await page.getByRole("button", { name: "Start reading" }).first().click();
   await read(page, "ffffff");
+  await expect(page.getByRole("region", { name: "In short" })).toHaveText(
+    /^People found failures\..*6 failed.*do not say how often the agent fails/,
+  );
   await expect(page.getByRole("region", { name: "Headline figures" })).toContainText(
     /The grader agreed on\s*5 of 6\s*it passed 1 that people failed/,
   );
@@ -110,6 +113,7 @@ test("two reviewers label blind, disagree, and resolve by keyboard", async ({ ap
 
   await b.keyboard.type("p1\n");
   await press(b, "Back to the round", "link");
+  await expect(b.getByText("People passed 50% of all 4 trials.")).toBeVisible();
   await expect(b.getByText("Of 4 trials with a final label, 2 failed and 2 passed.")).toBeVisible();
   await expect(figures).toContainText(/The reviewers agreed on\s*2 of 3/);
 });

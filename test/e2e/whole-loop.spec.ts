@@ -78,9 +78,11 @@ test("two reviewers go from import through blind labels, a resolution and tags t
   await b.getByRole("combobox").fill("false");
   await b.keyboard.press("Enter");
   await b.getByRole("link", { name: "Overview" }).click();
-  await expect(b.getByText("1 failure since the last new mode; keep reading.")).toBeVisible();
+  await expect(b.getByRole("main")).toContainText(/keep reading.*since the last new mode\s*1 \(/);
 
   await b.getByRole("link", { name: "Graders" }).click();
+  // The page that it leaves has an Export button too.
+  await b.getByRole("heading", { name: "Graders", exact: true }).waitFor();
   await b.getByRole("button", { name: "Export" }).click();
   const download = async (format) => {
     await b.getByLabel("Format").selectOption(format);

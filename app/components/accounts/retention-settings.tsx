@@ -17,8 +17,9 @@ export function RetentionSettings({ runs }: { runs: RetainedRun[] }): ReactNode 
   return (
     <>
       <Answer says={whatIsKept(runs)}>
-        When a run’s data may no longer be kept, an owner can purge its transcripts and states. Its labels,
-        notes, verdicts, task names and figures stay. Earlier backups still hold everything.
+        When a run’s data may no longer be kept, an owner can purge it, which deletes its conversations and
+        records for good. Its labels, notes, verdicts, task names and figures stay. Earlier backups still hold
+        everything.
       </Answer>
       <Panel title="Runs" flush>
         <DataTable head={["Run", "Trials", "Imported", "Transcripts"]} actions={may("owner") && "Actions"}>

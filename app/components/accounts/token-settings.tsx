@@ -45,9 +45,12 @@ export function TokenSettings({ tokens, origin }: { tokens: TokenSummary[]; orig
         }
       >
         <p>
-          {mode === "local"
-            ? "A script on this computer needs none, unless it should see only what you may see."
-            : "With a token, a script or a CI job can use this project without signing in."}{" "}
+          A token is a password for a program. You need none to read or label trials.{" "}
+          {mode === "local" &&
+            "A script on this computer needs one only to keep it from answers that are hidden from you."}
+        </p>
+        <p>
+          For programmers:{" "}
           <a className="link" href="/api/v1/openapi.json">
             OpenAPI document
           </a>

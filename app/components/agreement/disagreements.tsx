@@ -14,7 +14,11 @@ export function DividedTasks({ tasks }: Pick<AgreementReport, "tasks">): ReactNo
   const [all, setAll] = useState(false);
   if (tasks.length === 0) return null;
   return (
-    <Panel title="Tasks on which people disagree" hint="these may not say clearly what counts as done" flush>
+    <Panel
+      title="Tasks on which people disagree"
+      hint="each may need a clearer sentence on what counts as done"
+      flush
+    >
       <DataTable head={["Task", ["Labelled differently", "w-40"]]} actions="Card">
         {(all ? tasks : tasks.slice(0, FIRST_SHOWN)).map(({ taskId, task, title, trialIds }) => (
           <tr key={taskId}>

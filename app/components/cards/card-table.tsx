@@ -48,7 +48,9 @@ export function CardTable({
           {list.cards.map((card) => (
             <tr key={card.id} className="wrap-anywhere">
               <td>
-                <bdi className="mr-1 font-semibold">{card.name}</bdi>{" "}
+                <span className="mr-1 font-semibold">
+                  Task <bdi>{card.name}</bdi>
+                </span>{" "}
                 {card.family && <bdi className="chip mr-1 whitespace-normal">{card.family}</bdi>}
                 {card.suite === "regression" && <span className="chip mr-1">regression</span>}
                 {card.referenceTrialId !== null && <span className="chip">has a reference</span>}

@@ -58,7 +58,7 @@ export function LineChart(props: LineChartProps): ReactNode {
   return (
     <figure className="min-w-0">
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={description} className="w-full max-w-xl">
-        <g className="fill-muted text-[11px]" textAnchor="middle">
+        <g className="fill-muted text-[11px] max-sm:text-[15px]" textAnchor="middle">
           {y
             .ticks(4)
             .filter((tick) => !wholeY || Number.isInteger(tick))
@@ -96,7 +96,7 @@ export function LineChart(props: LineChartProps): ReactNode {
           </g>
         ))}
       </svg>
-      <figcaption className="flex flex-wrap gap-x-4 text-xs text-muted">
+      <figcaption className="mt-2 flex flex-wrap gap-x-4 text-xs text-muted">
         {series.map((one, index) => (
           <span key={one.name} className="inline-flex items-center gap-1.5">
             <svg aria-hidden width={24} height={12} className={colourOf(one, index)}>

@@ -26,6 +26,9 @@ const CONCLUSIONS = {
   "cannot-tell": "is not clearly better or worse than",
 };
 
+/** As precise as the two rates beside it. */
+const wholePoints = (difference: number): string => points(difference, 0);
+
 export function Comparison({ report }: { report: CompareReport }): ReactNode {
   const { before, after, modes, reliability, conclusion, sharedTasks } = report;
   const change = reliability[0]?.passHatKDifference;
@@ -80,9 +83,9 @@ export function Comparison({ report }: { report: CompareReport }): ReactNode {
         )}
         <Figure
           label={`Change on ${plural(sharedTasks, "shared task")}`}
-          meaning={change && between(change, points)}
+          meaning={change && between(change, wholePoints)}
         >
-          {change ? `${points(change.estimate)} points` : "–"}
+          {change ? `${wholePoints(change.estimate)} points` : "–"}
         </Figure>
       </Figures>
       <Flipped report={report} />
@@ -142,7 +145,11 @@ function Contract({ report: { contract, sight } }: { report: CompareReport }): R
 
 function Flipped({ report: { flipped, flippedCount, sight } }: { report: CompareReport }): ReactNode {
   return (
-    <FoldedPanel title={`${plural(flippedCount, "task")} flipped`} hint="read each side by side" flush>
+    <FoldedPanel
+      title={`${plural(flippedCount, "task")} flipped`}
+      hint="from passing to failing, or the other way"
+      flush
+    >
       <div className="flex flex-col gap-2.5 px-3.5 py-2.5">
         <p className="text-muted">
           {FLIP_RULE} With few trials, some flip by chance.

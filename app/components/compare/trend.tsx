@@ -74,7 +74,6 @@ function RunTable({ runs }: { runs: TrendRun[] }): ReactNode {
               <td>
                 {previousId !== null && (
                   <PageLink
-                    className="link mr-2"
                     aria-label={`Compare ${name} with the run before`}
                     to={`/compare?before=${previousId}&after=${id}`}
                   >
@@ -82,7 +81,7 @@ function RunTable({ runs }: { runs: TrendRun[] }): ReactNode {
                   </PageLink>
                 )}
                 {changed.length > 0 && (
-                  <span className="text-[13px] text-muted">{changed.join(" and ")} changed</span>
+                  <p className="text-[13px] text-muted">The {changed.join(" and ")} changed</p>
                 )}
               </td>
             )}

@@ -94,7 +94,7 @@ function whyEmpty({ problems, source, has, counts }: EvidenceView): string {
   if (source === "none")
     return "This trial has no snapshot and no call that looks like a write. Judge from the conversation.";
   const asked = has.goal ? ", and the goal asks for none" : "";
-  if (source === "tool-calls") return `No write succeeded${asked}.`;
+  if (source === "tool-calls") return `The agent made no change that went through${asked}.`;
   if (!has.before) return "The end state equals the goal.";
   return `${counts.ignored > 0 ? "Apart from what is ignored, there" : "There"} is no change${asked}.`;
 }

@@ -17,6 +17,7 @@ import { RULES_ACTION, useRuleEdit } from "./use-rule-edit";
 interface RuleKind {
   rule: RuleEdit["rule"];
   title: string;
+  hint: string;
   purpose: string;
   subject: string;
   example: string;
@@ -28,13 +29,15 @@ const KINDS: RuleKind[] = [
   {
     rule: "ignore",
     title: "Ignored fields",
-    purpose: "Changes to these do not count against the goal. They stay one click away.",
+    hint: "changes that do not matter",
+    purpose: "Changes to these do not count against the goal. A reviewer can still open them.",
     subject: "Field to ignore",
     example: "refunds.created_at",
   },
   {
     rule: "private",
     title: "Private fields",
+    hint: "what reports hide",
     purpose: "Their values are masked in reports that you share. Reviewers still see them.",
     subject: "Private field",
     example: "email",
@@ -42,6 +45,7 @@ const KINDS: RuleKind[] = [
   {
     rule: "keys",
     title: "Keys",
+    hint: "what tells one row from another",
     purpose: "Rows are matched by these fields. Without a rule, the primary key or a likely id is used.",
     subject: "Table",
     example: "refunds",
@@ -49,6 +53,7 @@ const KINDS: RuleKind[] = [
   {
     rule: "ordered",
     title: "Order",
+    hint: "lists in which it matters",
     purpose: "Without a rule, order matters in a list of plain values and not in a list of rows.",
     subject: "List",
     example: "tags",
@@ -57,6 +62,7 @@ const KINDS: RuleKind[] = [
   {
     rule: "tools",
     title: "Tools",
+    hint: "which ones change records",
     purpose: "Only writes count as changes. Without a rule, the verb in a tool’s name decides.",
     subject: "Tool",
     example: "issue_*",
@@ -67,12 +73,14 @@ const KINDS: RuleKind[] = [
 export function RuleSettingsPanels({ settings }: { settings: RuleSettings }): ReactNode {
   return (
     <>
-      <Answer says="These rules decide which changes count, and what stays private.">
-        Most are quicker to set from the Records tab of a trial. Changing a rule never changes a label.
-        <Details summary="How to write a name">
+      <Answer says="Readback compares the records before and after each trial. These rules adjust that.">
+        Leave them alone unless it flags a change that does not matter, such as a timestamp, or a field must
+        stay out of shared reports. No rule ever changes a label.
+        <Details summary="How to name a field">
           <p>
             A name matches wherever a field’s path ends in it, and <code>*</code> stands for any text:{" "}
             <code>*_at</code> covers every timestamp. One that starts with <code>$.</code> is the whole path.
+            Most rules are quicker to set from the Records tab of a trial.
           </p>
         </Details>
       </Answer>
@@ -112,7 +120,7 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
   return (
     <FoldedPanel
       title={kind.title}
-      hint={entries.length > 0 ? plural(entries.length, "rule") : "no rule"}
+      hint={entries.length > 0 ? `${kind.hint} · ${plural(entries.length, "rule")}` : kind.hint}
       open={rule === "ignore" || rule === "private"}
     >
       <p className="text-muted">{kind.purpose}</p>
@@ -124,7 +132,7 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
                 <code className="text-[13px]">{name}</code>{" "}
                 <span className="text-muted">{ruleWords(value)}</span>
               </span>
-              {isDefault && <span className="chip">came with a run</span>}
+              {isDefault && <span className="chip">set by an import</span>}
               {!isDefault && allowed && (
                 <button
                   type="button"

@@ -27,12 +27,15 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
         className="grid gap-3 sm:grid-cols-2 [&>.w-full]:col-span-full"
       >
         {run}
-        <Field label="File of verdicts" hint="CSV, xlsx or JSON Lines: task, trial, verdict, score, reason.">
+        <Field
+          label="File of verdicts"
+          hint="A spreadsheet or JSON Lines, with task, trial, verdict or score, and any reason."
+        >
           <FileInput />
         </Field>
         <InputField
           label="Grader’s name"
-          hint="Changed verdicts under one name make a new version."
+          hint="Use an existing name to make its next version."
           name="grader"
           // A mended file goes in under the same name.
           defaultValue={stored && "columns" in stored ? stored.grader : ""}
@@ -51,13 +54,13 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
         {run}
         <input type="hidden" name="intent" value="grade" />
         <h3 className="col-span-full font-semibold">Or run one that is built in</h3>
-        <p>Passes a trial if its end state meets the goal and the card’s checks.</p>
+        <p>Passes a trial if the records end up as its task requires.</p>
         <SubmitButton quiet name="kind" value="state-check">
           Run state-check
         </SubmitButton>
         <label>
           Learns to spot a failure by its wording, from{" "}
-          <Select name="from" className="max-w-44" none="final labels" options={teachers} />
+          <Select name="from" className="mt-1 max-w-44" none="people’s labels" options={teachers} />
         </label>
         <SubmitButton quiet name="kind" value="false-success">
           Run false-success

@@ -12,7 +12,7 @@ export function CutoffFields({ required }: { required?: boolean }): ReactNode {
     <>
       <InputField
         label="Threshold"
-        hint={!required && "Only for a file that gives scores."}
+        hint={!required && "The pass mark, if the file gives scores."}
         name="threshold"
         type="number"
         step="any"

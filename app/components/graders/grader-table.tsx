@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "~/domain/format";
+import { count, plural } from "~/domain/format";
 import { versionName } from "~/domain/grader";
 import type { GraderLine } from "~/services/reports/grader-overview";
 import { useVisitor } from "../layout/visitor";
@@ -30,7 +30,7 @@ export function GraderTable({ runId, graders }: { runId: number; graders: Grader
     <Panel flush title="Each grader, checked against people">
       <SaveFailure failure={failure} />
       <DataTable
-        head={["Grader", "Trust it", measured && "Failures caught", measured && "Passes recognised"]}
+        head={["Grader", "Trusted", measured && "Failures caught", measured && "Passes recognised"]}
         actions={may("owner") && "Change"}
       >
         {graders.map((grader) => (
@@ -42,15 +42,17 @@ export function GraderTable({ runId, graders }: { runId: number; graders: Grader
               {grader.main && <span className="chip ml-2">main</span>}
               <p className="text-[13px] text-muted">
                 {grader.scored > 0
-                  ? `passed ${count(grader.passes)} of ${count(grader.scored)} scored`
+                  ? `It passed ${count(grader.passes)} of ${plural(grader.scored, "trial")}`
                   : "No usable verdict"}
                 {grader.onTest && " · checked on held-back tasks"}
               </p>
             </td>
-            <td>{grader.scored > 0 && <TrustMark advice={grader.advice} />}</td>
+            <td className="basis-full">{grader.scored > 0 && <TrustMark advice={grader.advice} />}</td>
             {measured &&
               [grader.tnr, grader.tpr].map((rate, column) => (
-                <td key={column}>{rate && <EstimateText value={rate} />}</td>
+                <td key={column} className="basis-full">
+                  {rate && <EstimateText value={rate} />}
+                </td>
               ))}
             {may("owner") && (
               <td>

@@ -29,7 +29,7 @@ export function MistakesPanel({ report, chosen, page }: MistakesPanelProps): Rea
   return (
     <Panel
       flush
-      title="The grader beside people"
+      title="What it said, and what people said"
       aside={
         <nav aria-label="Trials to list" className="flex flex-wrap gap-x-4">
           {tab()} {tab("fp")} {tab("fn")} {tab("tn")} {tab("tp")}

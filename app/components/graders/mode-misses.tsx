@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { count } from "~/domain/format";
 import type { ModeMisses as Misses } from "~/services/graders/mistakes";
-import { CountBar } from "../charts/bar";
+import { Bar } from "../charts/bar";
 import { DataTable } from "../ui/data-table";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
@@ -9,7 +9,7 @@ import { Panel } from "../ui/panel";
 export function ModeMisses({ modes }: { modes: Misses[] }): ReactNode {
   const missed = modes.filter(({ failures, caught }) => caught < failures);
   if (missed.length === 0) return null;
-  const most = Math.max(...missed.map(({ failures, caught }) => failures - caught));
+
   return (
     <Panel flush title="What it lets through" hint="failures that people found, and it passed">
       <DataTable head={[["Failure mode", "w-1/2"], "Missed"]}>
@@ -19,9 +19,12 @@ export function ModeMisses({ modes }: { modes: Misses[] }): ReactNode {
               <PageLink to={`/modes/${modeId}`}>{mode}</PageLink>
             </td>
             <td>
-              <CountBar value={failures - caught} of={most}>
+              <span className="inline-flex items-center gap-3 whitespace-nowrap">
+                <span className="flex w-36 max-sm:hidden">
+                  <Bar parts={[{ value: failures - caught }]} of={failures} />
+                </span>
                 {count(failures - caught)} of {count(failures)}
-              </CountBar>
+              </span>
             </td>
           </tr>
         ))}

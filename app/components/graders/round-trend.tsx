@@ -19,7 +19,7 @@ export function RoundTrend({ trend }: { trend: RoundPoint[] }): ReactNode {
     ),
   }));
   return (
-    <FoldedPanel flush title="Over rounds" hint="how often people upheld it, in every run">
+    <FoldedPanel flush title="Round by round" hint="how often people agreed with it, in every run">
       {series.some(({ points }) => points.length > 1) && (
         <div className="p-3.5 pb-0">
           <LineChart

@@ -35,8 +35,8 @@ export function ThresholdPlot({ points, cutoff }: { points: ThresholdPoint[]; cu
       />
       <p className="text-[13px] text-muted">
         On the tasks kept for tuning, a threshold of {best.threshold} does best: it catches{" "}
-        {percent(best.tnr)} of failures and recognises {percent(best.tpr)} of passes. That flatters it, so
-        confirm any change on the held-back tasks.
+        {percent(best.tnr)} of failures and recognises {percent(best.tpr)} of passes. It may do worse on other
+        tasks, so confirm any change on the held-back ones.
       </p>
     </FoldedPanel>
   );

@@ -102,8 +102,8 @@ function People({ trial: { final, modes, notes } }: { trial: JudgedLine }): Reac
 function TestLook({ runId, trials }: { runId: number; trials: number }): ReactNode {
   return (
     <SaveForm draft={false} className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">
-      {plural(trials, "trial is", "trials are")} held back, to test an improved grader fairly. Looking is
-      recorded.
+      {plural(trials, "trial is", "trials are")} held back as a fair test of the next version. If you look,
+      this page will say so.
       <SubmitButton quiet className="button-small" name="run" value={runId}>
         Show held-back mistakes
       </SubmitButton>

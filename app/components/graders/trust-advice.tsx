@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "~/domain/format";
+import { percent, plural } from "~/domain/format";
 import type { Advice } from "~/services/reports/grader-report";
 import { useVisitor } from "../layout/visitor";
 import { PrimaryLink } from "../ui/page-link";
@@ -7,13 +7,33 @@ import { PrimaryLink } from "../ui/page-link";
 const MARKS = {
   trust: { words: "✓ Yes", colour: "font-semibold text-pass" },
   distrust: { words: "✕ No", colour: "font-semibold text-fail" },
-  "label-more": { words: "Too few labels", colour: "text-muted" },
-  undecided: { words: "Not settled", colour: "text-muted" },
+  "label-more": { words: "Needs more labels", colour: "text-muted" },
+  undecided: { words: "Not proven", colour: "text-muted" },
 };
 
 /** The answer to "Can it be trusted?", for a table. */
-export function TrustMark({ advice: { verdict } }: { advice: Advice }): ReactNode {
-  return <span className={MARKS[verdict].colour}>{MARKS[verdict].words}</span>;
+export function TrustMark({ advice: { verdict, lead, reason } }: { advice: Advice }): ReactNode {
+  return (
+    <>
+      <span className={MARKS[verdict].colour}>{MARKS[verdict].words}</span>
+      {verdict === "undecided" && (
+        <p className="text-[13px] text-muted sm:max-w-72">
+          {lead} {reason}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** Why a grader whose figures look good is not trusted yet. */
+export function TrustBar({ advice: { verdict, minimum } }: { advice: Advice }): ReactNode {
+  if (verdict !== "label-more") return null;
+  return (
+    <p>
+      It must be right on {percent(minimum)} of failures and of passes, even at the low end of each range.
+      More labels narrow them.
+    </p>
+  );
 }
 
 interface LabelMoreProps {

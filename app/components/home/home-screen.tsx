@@ -61,13 +61,13 @@ export function HomeScreen({ home }: { home: Home }): ReactNode {
   );
 }
 
-function leadOf({ sample, allRuns }: Home): string | undefined {
+function leadOf({ sample, allRuns }: Home): string {
   if (sample) {
     return "A simulated refund desk, whose agent sometimes says “done” when the records say otherwise, and whose grader believes it. Label the six trials that wait for you, then look around. To bring your own trials, switch project at the top.";
   }
   return allRuns === 0
     ? "Readback shows what an agent claimed beside what changed in the system of record. You say pass or fail, and your labels check the graders. Start with a results file."
-    : undefined;
+    : "A trial is one attempt by the agent at a task. You read it, and label it pass or fail.";
 }
 
 function OpenSample(): ReactNode {

@@ -20,7 +20,7 @@ const SOURCES = [
 
 export function FormatGuide(): ReactNode {
   return (
-    <FoldedPanel title="What Readback reads" hint="most eval harnesses, logs and traces, and any table">
+    <FoldedPanel title="What Readback reads" hint="most testing tools’ files, logs, and any table">
       <dl className="grid gap-x-6 sm:grid-cols-[auto_1fr] gap-y-1.5">
         {SOURCES.map(([kind, formats]) => (
           <div key={kind} className="contents">

@@ -7,10 +7,10 @@ import { Field } from "../ui/field";
 const FIELDS_AT_FIRST = MAPPED_FIELDS.slice(0, MAPPED_FIELDS.indexOf("instruction"));
 
 const WHEN_UNMAPPED: Partial<Record<MappedField, string>> = {
-  messages: "A list of messages; or else input and output",
-  task: "Named after the instruction",
-  trial: "Counted within each task",
-  verdict: "Trials are unscored",
+  messages: "The whole conversation, as a list",
+  task: "If none, named after the instruction",
+  trial: "If none, counted within each task",
+  verdict: "If none, trials are unscored",
 };
 
 interface MappingFieldsProps {
@@ -58,7 +58,7 @@ export function MappingFields({
             key={field}
             label={MAPPED_FIELD_NAMES[field]}
             hint={
-              <bdi className="block truncate">{mapping[field] ? exampleOf(field) : WHEN_UNMAPPED[field]}</bdi>
+              mapping[field] ? <bdi className="block truncate">{exampleOf(field)}</bdi> : WHEN_UNMAPPED[field]
             }
           >
             <PathSelect
@@ -71,7 +71,7 @@ export function MappingFields({
         ))}
       </div>
       {shown.length < MAPPED_FIELDS.length && (
-        <button type="button" className="link self-start" onClick={() => setAll(true)}>
+        <button type="button" className="link self-start text-left" onClick={() => setAll(true)}>
           More fields: speaker and text of a message, status, cost and others
         </button>
       )}

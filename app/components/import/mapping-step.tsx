@@ -5,6 +5,7 @@ import type { Mapping } from "~/domain/mapping";
 import type { MappingView } from "~/services/import/uploads";
 import { useProjectPath } from "../layout/project-path";
 import { Answer } from "../ui/answer";
+import { DataTable } from "../ui/data-table";
 import { Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { Panel } from "../ui/panel";
@@ -12,6 +13,8 @@ import { ImportOutcome, mappingPath } from "./import-outcome";
 import { MappingFields } from "./mapping-fields";
 import { TrialPreview } from "./trial-preview";
 import { useImport } from "./use-import";
+
+const FIELDS_SHOWN = 30;
 
 interface MappingStepProps {
   upload: string;
@@ -87,6 +90,20 @@ export function MappingStep({ upload, file, runName, view }: MappingStepProps): 
           {where ? `${where}: ${message}` : message}
         </Notice>
       ))}
+      {!trial && view.fields.length > 0 && (
+        <Panel title="What the file holds" hint="its first fields, each with an example" flush>
+          <DataTable head={[["Field", "w-1/4"], "Example"]} className="wrap-anywhere">
+            {view.fields.slice(0, FIELDS_SHOWN).map((field) => (
+              <tr key={field.path}>
+                <td dir="auto" className="font-medium">
+                  {field.path}
+                </td>
+                <td dir="auto">{field.example}</td>
+              </tr>
+            ))}
+          </DataTable>
+        </Panel>
+      )}
       {trial && (
         <div className="flex flex-col gap-3" aria-busy={pending !== undefined}>
           <div className="flex flex-wrap items-center gap-2">
@@ -111,7 +128,8 @@ export function MappingStep({ upload, file, runName, view }: MappingStepProps): 
 }
 
 function leadOf({ saved, gained }: MappingView): string {
-  if (!saved) return "Readback does not know this file’s layout, so it has guessed.";
+  if (!saved)
+    return "Readback does not know this file’s layout, so it needs you to check which field is which.";
   const start = `This starts from the mapping saved for ${saved.name}`;
   return gained.length > 0 ? `${start}, and adds ${gained.join(", ")}, which that file lacked.` : `${start}.`;
 }

@@ -35,8 +35,8 @@ export function IgnoredNotice(): ReactNode {
           </Link>
         }
       >
-        This link’s {named.join(" and ")} could not be used, so the page is shown without{" "}
-        {named.length > 1 ? "them" : "it"}. Something may have been removed since the link was made.
+        The {named.join(" and ")} in this link could not be used, so this is the nearest page. Something may
+        have been removed since the link was made.
       </Notice>
     </div>
   );

@@ -41,13 +41,18 @@ export function ModeOverview({ report }: { report: ModeReport }): ReactNode {
         says={commonest ?? sentence}
         next={
           untagged > 0 ? (
-            <PrimaryLink to="/modes/sort">Sort {plural(untagged, "failure")} with no mode</PrimaryLink>
+            <PrimaryLink to="/modes/sort">Sort the notes</PrimaryLink>
           ) : (
             !report.saturated && startRound
           )
         }
       >
-        {commonest && <p>{sentence}</p>}
+        {commonest && (
+          <p>
+            {whetherToRead(report)}{" "}
+            {untagged > 0 && `${plural(untagged, "failure has", "failures have")} no mode yet.`}
+          </p>
+        )}
         {(notCounted || (owed > 0 && report.failures > 0)) && (
           <Details summary="Some trials are not counted yet">
             <p>
@@ -64,6 +69,13 @@ export function ModeOverview({ report }: { report: ModeReport }): ReactNode {
   );
 }
 
+/** The figures behind it are under "When to stop reading". */
+function whetherToRead({ chanceNew, saturated, untagged, sentence }: ModeReport): string {
+  if (chanceNew === null) return sentence;
+  if (!saturated) return "New kinds of failure may still turn up, so keep reading.";
+  return `New kinds of failure have stopped turning up, so you can stop reading for them${untagged > 0 ? " once all are sorted" : ""}.`;
+}
+
 function FalseSuccesses({ report: { falseSuccesses, failures } }: { report: ModeReport }): ReactNode {
   if (failures === 0) return null;
   return (
@@ -72,12 +84,12 @@ function FalseSuccesses({ report: { falseSuccesses, failures } }: { report: Mode
         <MinorFigures
           figures={[
             {
-              name: "Of failures",
+              name: "Failures that it called done",
               value: falseSuccesses.ofFailures,
               meaning: `${falseSuccesses.trials} of the ${plural(falseSuccesses.failures, "failure")} read ended with a claim of success.${falseSuccesses.failures < failures ? ` That leaves out ${failures - falseSuccesses.failures} in a language that Readback does not read.` : ""}`,
             },
             {
-              name: "Of claims",
+              name: "Claims that were false",
               value: falseSuccesses.ofClaims,
               meaning: falseSuccesses.ofClaims
                 ? `${falseSuccesses.trials} of the ${plural(falseSuccesses.claims, "claim")} of success read were failures. Rounds that favour failures make this higher than in the whole run.`

@@ -25,7 +25,7 @@ export function ModeTable({ modes }: { modes: ListedMode[] }): ReactNode {
       {modes.length === 0 ? (
         <Empty>Modes are best named after reading: fail a few trials with a note, then sort the notes.</Empty>
       ) : (
-        <DataTable head={["Mode", ["Trials tagged", "text-right whitespace-nowrap"]]}>
+        <DataTable head={["Mode", ["Trials that anyone tagged", "text-right whitespace-nowrap"]]}>
           {modes.map(({ id, name, definition, severity, trials, example }) => (
             <tr key={id}>
               <td className="wrap-anywhere">

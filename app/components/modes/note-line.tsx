@@ -18,7 +18,7 @@ export function NoteLine({ note, queue, checkbox, children }: NoteLineProps): Re
     </span>
   );
   return (
-    <li className="flex flex-wrap items-baseline gap-x-4 border-t px-3.5 first:border-t-0 has-checked:bg-accent-soft">
+    <li className="flex flex-wrap items-baseline gap-x-4 border-t px-3.5 first:border-t-0 max-sm:py-1 has-checked:bg-accent-soft">
       {checkbox ? (
         <label className="flex min-w-0 flex-1 basis-80 cursor-pointer items-baseline gap-2.5 py-1.5">
           <input type="checkbox" className="translate-y-0.5" {...checkbox} />
@@ -29,7 +29,7 @@ export function NoteLine({ note, queue, checkbox, children }: NoteLineProps): Re
       )}
       {children}
       <TrialLink
-        className="max-w-[min(20rem,100%)] truncate py-1.5 text-xs text-accent hover:underline"
+        className="max-w-[min(20rem,100%)] truncate py-1.5 text-xs text-accent hover:underline max-sm:-mt-1 max-sm:ml-auto"
         trialId={note.trialId}
         queue={queue}
         step={note.step ?? undefined}

@@ -44,7 +44,7 @@ export function Pareto({ report }: { report: ModeReport }): ReactNode {
         head={[
           ["Mode", "w-1/2"],
           "Failures",
-          !unweightedBecause && ["Counting unread trials too", "text-right"],
+          !unweightedBecause && ["Estimate, with unread trials", "text-right"],
         ]}
       >
         {counts.map(({ id, mode, definition, severity, trials, weighted }) => (
@@ -58,7 +58,7 @@ export function Pareto({ report }: { report: ModeReport }): ReactNode {
                 {mode}
               </PageLink>{" "}
               <SeverityChip severity={severity} />
-              <p dir="auto" className="line-clamp-1 text-[13px] text-muted">
+              <p dir="auto" className="line-clamp-2 text-[13px] text-muted">
                 {definition}
               </p>
             </td>

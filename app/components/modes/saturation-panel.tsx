@@ -10,6 +10,7 @@ export function SaturationPanel({ report }: { report: ModeReport }): ReactNode {
   const { read, streak, chanceNew, chanceNewHigh, chao, targets, conditions, modes, merges, ruleOfThumb } =
     report;
   if (chanceNew === null) return null;
+  const likely = Math.round(chao ?? modes);
   return (
     <FoldedPanel
       title="When to stop reading"
@@ -18,25 +19,26 @@ export function SaturationPanel({ report }: { report: ModeReport }): ReactNode {
       <div className="grid gap-6 md:grid-cols-2">
         <ul className="flex flex-col gap-3">
           <Condition name="Trials read" met={conditions.read} progress={read / targets.read}>
-            {count(read)}; needs {targets.read}
+            {count(read)} (aim: {targets.read})
           </Condition>
           <Condition
             name="Failures since the last new mode"
             met={conditions.streak}
             progress={streak / targets.streak}
           >
-            {count(streak)}; needs {targets.streak}
+            {count(streak)} (aim: {targets.streak})
           </Condition>
           <Condition
             name="Chance that the next failure is new"
             met={conditions.chanceNew}
             progress={targets.chanceNew / chanceNew}
           >
-            {percent(chanceNew, 1)} (up to {percent(chanceNewHigh ?? 1)}); needs {percent(targets.chanceNew)}{" "}
-            or less
+            about {percent(chanceNew, 1)} (aim: {percent(targets.chanceNew)} or less)
           </Condition>
           <li className="text-[13px] text-muted">
-            {plural(modes, "mode")} found; there are probably at least {Math.round(chao ?? modes)}.
+            That chance is an estimate, and could be as high as {percent(chanceNewHigh ?? 1)}. People found{" "}
+            {plural(modes, "mode")}
+            {likely > modes && `, and there are probably at least ${likely}`}.
             {merges > 0 &&
               ` Replayed after ${plural(merges, "merge")}, which can make it look finished sooner.`}{" "}
             Reading only what a grader failed says nothing about the failures that it missed.

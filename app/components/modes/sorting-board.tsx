@@ -103,10 +103,10 @@ function Group({ group, ticked, onTick, onSort }: GroupProps): ReactNode {
     onTick && (
       <button
         type="button"
-        className="chip min-h-6 max-w-full text-accent sm:max-w-96 hover:bg-accent-soft"
+        className="chip block min-h-6 max-w-full rounded-xl text-left whitespace-normal wrap-anywhere text-accent sm:max-w-96 hover:bg-accent-soft"
         onClick={() => onSort(mode, forKeys)}
       >
-        {words} <bdi className="truncate font-medium">{mode}</bdi>
+        {words} <bdi className="font-medium">{mode}</bdi>
       </button>
     );
   return (

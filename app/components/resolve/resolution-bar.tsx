@@ -88,7 +88,7 @@ export function ResolutionBar({ trialId, stored, next, earlier }: ResolutionBarP
           ref={note}
           name="note"
           aria-label="Note"
-          className="input min-w-0 flex-1"
+          className="input min-w-0 flex-1 text-ellipsis"
           autoComplete="off"
           maxLength={MAX_NOTE_LENGTH}
           defaultValue={stored.note}
@@ -110,7 +110,7 @@ export function ResolutionBar({ trialId, stored, next, earlier }: ResolutionBarP
 function Options({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
     <fieldset className="flex min-w-0 flex-wrap gap-1.5">
-      <legend className="eyebrow mb-1 max-xl:sr-only">{name}</legend>
+      <legend className="eyebrow max-xl:float-left max-xl:self-center xl:mb-1">{name}</legend>
       {children}
     </fieldset>
   );
@@ -134,7 +134,7 @@ function Option({
       aria-pressed={chosen}
       aria-keyshortcuts={shortcut}
       onClick={onChoose}
-      className="button gap-1.5 px-2 text-[13px] aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:ring-1 aria-pressed:ring-accent"
+      className="button gap-1.5 px-2 md:max-xl:px-1.5 text-[13px] aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:ring-1 aria-pressed:ring-accent"
     >
       <kbd aria-hidden className={chosen ? undefined : "max-sm:hidden"}>
         {chosen ? "✓" : shortcut}

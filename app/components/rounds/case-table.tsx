@@ -24,9 +24,9 @@ export function CaseTable({
   const revised = new Map(revisions.map((revision) => [revision.trialId, revision]));
   const queue = cases.map(({ id }) => id);
   return (
-    <Panel title="Cases" flush>
+    <Panel title="Cases" hint="each trial of the round, and what people said" flush>
       <DataTable
-        head={[["Trial", "w-1/4"], ["Final label", "w-32"], ["Grader", "w-28"], "Notes"]}
+        head={[["Trial", "w-1/4"], ["Final label", "w-32"], ["Grader", "w-48"], "Notes"]}
         className="table-fixed [&_td]:align-top"
       >
         {cases.map((each) => (
@@ -45,13 +45,14 @@ export function CaseTable({
             <td>
               {each.graderAgreed ? (
                 <span className="text-muted">Agrees</span>
+              ) : each.graderAgreed === false && each.verdict ? (
+                <span className="font-medium text-warn">Disagrees (said {each.verdict})</span>
               ) : (
                 <VerdictMark
                   value={each.verdict}
-                  absent={isDecided(each, revised.get(each.id)) ? undefined : "Once decided"}
+                  absent={isDecided(each, revised.get(each.id)) ? undefined : "Hidden until people decide"}
                 />
               )}
-              {each.graderAgreed === false && <p className="text-[13px] font-medium text-warn">Disagrees</p>}
             </td>
             <td className="wrap-anywhere">
               <Said each={each} revision={revised.get(each.id)} />

@@ -31,7 +31,7 @@ export function LabelImportForm({ runs, imports }: LabelImportFormProps): ReactN
   return (
     <Page
       title="Import labels"
-      lead="For labels that began in a spreadsheet. Importing a file again changes nothing, so fix a row and send it all again."
+      lead="For labels that began in a spreadsheet. You can fix a row and import the whole file again: nothing is counted twice."
     >
       {runs.length === 0 ? (
         <NoTrials>Labels belong to trials, so import those first.</NoTrials>
@@ -166,7 +166,7 @@ function SheetForm({ runs }: Pick<LabelImportFormProps, "runs">): ReactNode {
           type="checkbox"
           name="blind"
           label="The labels are blind."
-          hint="Nobody had seen the grader’s verdict or another’s label. Only blind labels enter agreement."
+          hint="Nobody had seen the grader’s verdict or another’s label. Only these show whether people agree."
         />
         <SubmitButton intent="import" className="self-start" busyText="Importing…">
           Import labels

@@ -107,7 +107,7 @@ export function NewRoundForm({ runs, hasRuns, reviewers, picked }: RoundOptions)
           </>
         )}
         <Choices legend="Reviewers">
-          <div className="flex flex-wrap gap-x-6">
+          <div className="mb-2 flex flex-wrap gap-x-6">
             {names.map((name) => (
               <Choice
                 key={name}
@@ -145,7 +145,7 @@ export function NewRoundForm({ runs, hasRuns, reviewers, picked }: RoundOptions)
         )}
         {warnings.length > 0 && <Notice tone="warning">{warnings.join("\n")}</Notice>}
         <InputField
-          label="Name"
+          label="Name of the round"
           hint="Optional. Reviewers see it."
           name="name"
           autoComplete="off"

@@ -65,11 +65,11 @@ export function ProgressPanel({ round, names }: { round: RoundView; names: strin
       hint={round.reviewers.map(({ name }) => name).join(", ")}
       open={round.state === "reading" || done !== undefined}
     >
-      <ul className="flex flex-col gap-1">
+      <ul className="flex flex-col gap-4 sm:gap-2">
         {round.reviewers.map(({ id, name, labelled, total, blind, exposed }) => (
           <li
             key={id}
-            className="grid min-h-6 grid-cols-2 items-center gap-x-4 sm:grid-cols-[10rem_minmax(0,1fr)_minmax(0,1fr)_6rem]"
+            className="grid min-h-6 grid-cols-2 items-center gap-x-4 gap-y-1 sm:grid-cols-[10rem_minmax(0,1fr)_minmax(0,1fr)_6rem]"
           >
             <bdi className="truncate font-medium">{name}</bdi>
             <Bar parts={[{ value: labelled }]} of={total} />

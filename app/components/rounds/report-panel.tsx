@@ -81,7 +81,7 @@ export function ReportPanel({ roundId, summaries }: ReportPanelProps): ReactNode
         <DownloadLink className="link" href={path(`/data/rounds/${roundId}/report?mask=false`)}>
           Download it unmasked
         </DownloadLink>
-        . For a wiki or a pull request:{" "}
+        . To paste into a wiki:{" "}
         <DownloadLink className="link" href={path(`/data/rounds/${roundId}/report?format=markdown`)}>
           As Markdown
         </DownloadLink>

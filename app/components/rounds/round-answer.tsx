@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { reviewPath } from "~/domain/addresses";
-import { count, plural } from "~/domain/format";
+import { count, percent, plural } from "~/domain/format";
 import { rateSentence } from "~/domain/rounds/round-words";
 import type { RoundProgress } from "~/services/rounds/find-round";
 import type { RoundView } from "~/services/rounds/round-view";
@@ -8,8 +8,10 @@ import { useVisitor } from "../layout/visitor";
 import { ResolveLink } from "../resolve/unresolved";
 import { Answer } from "../ui/answer";
 import { Details } from "../ui/details";
-import { EstimateFigure, Figure, Figures } from "../ui/figure";
+import { between, EstimateFigure, Figure, Figures } from "../ui/figure";
 import { PageLink, PrimaryLink } from "../ui/page-link";
+
+type Results = NonNullable<RoundView["results"]>;
 
 export function LabelLink({ round: { id, owed } }: { round: RoundProgress }): ReactNode {
   return <PrimaryLink to={reviewPath(null, { round: id })}>Label {plural(owed, "trial")}</PrimaryLink>;
@@ -42,18 +44,26 @@ export function RoundAnswer({ round }: { round: RoundView }): ReactNode {
       )
     );
   const waiting = waitingFor.length > 0;
+  const measured = waiting ? null : rateWords(results);
+  const found = measured?.says ?? results.failures;
   return (
     <>
       <Answer
-        says={waiting ? `Waiting for ${waitingFor.map(({ name }) => name).join(", ")}.` : tally.people}
+        says={
+          waiting ? `Waiting for ${waitingFor.map(({ name }) => name).join(", ")}.` : found || tally.people
+        }
         next={may("reviewer") && next}
       >
         {waiting && (
           <p>
             {reviewers.some((reviewer) => reviewer.id === person.id) && "Your part is done. "}
-            {cases.some(({ final }) => final)
-              ? tally.people
-              : "A trial has no final label until everyone has labelled it."}
+            {!results.failures && "A trial has no final label until everyone has labelled it."}
+          </p>
+        )}
+        {measured?.range && <p>{measured.range}</p>}
+        {results.failures && (
+          <p>
+            {tally.people} {results.sample && NOT_A_RATE[results.sample]}
           </p>
         )}
         {leftOut > 0 && <p>Left out: {plural(leftOut, "trial")} that you are labelling in another round.</p>}
@@ -61,17 +71,38 @@ export function RoundAnswer({ round }: { round: RoundView }): ReactNode {
           <p>These are the round’s own labels. The cases say which were revised later.</p>
         )}
       </Answer>
-      <RoundFigures roundId={id} results={results} />
+      <RoundFigures roundId={id} results={results} withRate={!measured} />
     </>
   );
+}
+
+const SOUGHT_FAILURES =
+  "The round sought out failures, so these counts do not say how often the agent fails.";
+const NOT_A_RATE = {
+  weekly: SOUGHT_FAILURES,
+  failures: SOUGHT_FAILURES,
+  picked: "They were picked, so these counts do not say how often the agent fails.",
+  measure: "Some kinds of trial were drawn more often, which the pass rate allows for.",
+  random: "",
+};
+
+/** The answer of a round that was drawn to find a pass rate, once it has one. */
+function rateWords({ sample, rate }: Results): { says: string; range?: string } | null {
+  if ((sample !== "random" && sample !== "measure") || !rate || rate.estimate === null) return null;
+  const share = `${percent(rate.estimate)} of all ${plural(Math.round(rate.N), "trial")}`;
+  return rate.low < rate.high
+    ? { says: `People would pass about ${share}.`, range: `The true share is probably ${between(rate)}.` }
+    : { says: `People passed ${share}.` };
 }
 
 function RoundFigures({
   roundId,
   results,
+  withRate,
 }: {
   roundId: number;
-  results: NonNullable<RoundView["results"]>;
+  results: Results;
+  withRate: boolean;
 }): ReactNode {
   const {
     tally: { grader },
@@ -87,7 +118,7 @@ function RoundFigures({
       <p className="empty:hidden">{rate ? rateSentence(rate) : noRateBecause}</p>
     </Details>
   );
-  if (!grader && !rate && !same) return method;
+  if (!grader && !(rate && withRate) && !same) return method;
   return (
     <Figures method={method}>
       {grader && (
@@ -103,7 +134,7 @@ function RoundFigures({
           {count(Math.round(same.estimate * n))} of {count(n)}
         </Figure>
       )}
-      {rate && (
+      {rate && withRate && (
         <EstimateFigure
           label={`Of all ${count(Math.round(rate.N))} trials, people would pass`}
           value={rate}

@@ -31,7 +31,7 @@ export function RoundList({ rounds, agreement, unresolved, drift }: RoundListPro
   return (
     <Page
       title="Rounds"
-      lead="A round is a sample of trials that people label without seeing any other answer."
+      lead="A round is a sample of trials that people label pass or fail, without seeing any other answer."
       actions={
         <>
           <ButtonLink to="/agreement">Agreement</ButtonLink>
@@ -46,7 +46,7 @@ export function RoundList({ rounds, agreement, unresolved, drift }: RoundListPro
       <DriftNotice drift={drift} />
       {rounds.length > 0 && (
         <Panel title="All rounds" flush>
-          <DataTable head={["Round", "Labelled", agreement.length > 0 && "Same label", "State"]}>
+          <DataTable head={["Round", "Labelled", agreement.length > 0 && "Reviewers agreed", "State"]}>
             {rounds.map(({ id, name, createdAt, trials, reviewers, state, owed, stalled }) => {
               const share = agreementIn.get(id);
               return (
@@ -59,7 +59,7 @@ export function RoundList({ rounds, agreement, unresolved, drift }: RoundListPro
                       {plural(trials, "trial")} · <Day at={createdAt} />
                     </p>
                   </td>
-                  <td>
+                  <td className="basis-full">
                     {reviewers.map((reviewer) => (
                       <div key={reviewer.id} className="wrap-anywhere">
                         <bdi>{reviewer.name}</bdi>{" "}

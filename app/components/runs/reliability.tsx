@@ -8,7 +8,7 @@ import { type ChartPoint, LineChart } from "../charts/line-chart";
 import { Answer } from "../ui/answer";
 import { FoldedPanel } from "../ui/details";
 import { MinorFigures } from "../ui/figure";
-import { PrimaryLink } from "../ui/page-link";
+import { ButtonLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 import { ParamSelect } from "../ui/param-select";
 import { DownloadLinks } from "./download-links";
@@ -27,10 +27,11 @@ export function Reliability({ report }: { report: RunReport }): ReactNode {
     `${what}: ${plural(scored, "trial")}${bounds && bounds[0] !== bounds[1] ? `; bounds ${range(bounds)}` : ""}.`;
   return (
     <>
-      <Answer says={says} next={<PrimaryLink to={`/runs/${runId}/grid`}>See each task</PrimaryLink>}>
+      <Answer says={says} next={<ButtonLink to={`/runs/${runId}/grid`}>See each task</ButtonLink>}>
         {k > 1 && (
           <p>
-            Promise the first figure if the agent acts for a customer, and the second if they can try again.
+            Go by the first figure if the agent must get it right every time, and by the second if a failed
+            try costs nothing.
           </p>
         )}
         {pooled.rate && sentences.basis && <p>{sentences.basis}</p>}
@@ -42,7 +43,7 @@ export function Reliability({ report }: { report: RunReport }): ReactNode {
         </Panel>
       )}
       {pooled.rate && (
-        <FoldedPanel title="All the figures" hint="pass@k and pass^k, with 95% intervals">
+        <FoldedPanel title="All the figures" hint="for each number of tries, with their ranges">
           <div className="-mx-3.5 -mt-3.5">
             <TextTable label="pass@k and pass^k" table={reliabilityTable(report.reliability)} />
           </div>
@@ -88,7 +89,7 @@ function Curves({ curve }: Pick<RunReport, "curve">): ReactNode {
         { name: "At least one passes", points: curve.flatMap(({ k, passAtK }) => point(k, passAtK)) },
         { name: "All pass", points: curve.flatMap(({ k, passHatK }) => point(k, passHatK)) },
         {
-          name: "All pass, if no task were harder",
+          name: "All pass, if every task were equally hard",
           reference: true,
           points: curve.map(({ k, independent }) => ({ x: k, y: independent })),
         },

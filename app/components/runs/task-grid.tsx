@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { TrialLink } from "../review/trial-link";
-import { count } from "~/domain/format";
+import { count, plural } from "~/domain/format";
 import { known } from "~/domain/runs/format";
 import { OUTCOME_NAMES } from "~/domain/runs/outcome";
 import { trialsPath } from "~/domain/runs/trial-filter";
 import type { Grid, GridRow } from "~/services/runs/grid";
 import { useProjectPath } from "../layout/project-path";
+import { Answer } from "../ui/answer";
 import { DataTable, type Heading } from "../ui/data-table";
 import { Pager } from "../ui/pager";
 import { Panel } from "../ui/panel";
@@ -17,24 +18,24 @@ import { ResultMark, resultName } from "./result-mark";
 const MOST_MISSING_DRAWN = 12;
 
 export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactNode {
-  const { rows, sight, worstFirst } = grid;
+  const { rows, sight, worstFirst, passing } = grid;
   const open = sight === "open";
   const costs = costColumns(rows);
-  const order = open && (
-    <Link className="link" to={worstFirst ? "?" : "?sort=worst"}>
-      {worstFirst ? "In task order" : "Fewest passes first"}
+  const order = (
+    <Link className="button" to={worstFirst ? "?" : "?sort=worst"}>
+      {worstFirst ? "Show in task order" : "Show the worst first"}
     </Link>
   );
   return (
     <>
       <Withheld sight={sight} what="Your own trials and each task's pass count" />
-      <Panel
-        title="How each task went"
-        hint="a mark for each trial: choose one to read it"
-        aside={order}
-        flush
-      >
-        <Legend owes={!open} />
+      {passing && (
+        <Answer says={passingSentence(passing)} next={order}>
+          Each mark below is one trial: one attempt at that task. Choose a cross to read what went wrong.
+        </Answer>
+      )}
+      <Panel title="How each task went" flush>
+        <Legend rows={rows} />
         <DataTable
           head={[
             "Task",
@@ -50,13 +51,20 @@ export function TaskGrid({ grid, runId }: { grid: Grid; runId: number }): ReactN
           ))}
         </DataTable>
         <p className="border-t px-3.5 py-2.5 text-[13px] text-muted">
-          Routes counts the different orders in which a task's trials called their tools. Cost, tokens, turns
-          and time are means per trial; a dash is unknown.
+          Routes counts the different orders in which a task’s trials used their tools.
+          {costs.length > 0 && " The figures after it are averages per trial."} A dash is unknown.
         </p>
         <Pager page={grid.page} pages={Math.ceil(grid.total / grid.pageSize)} />
       </Panel>
     </>
   );
+}
+
+function passingSentence({ always, sometimes, never }: NonNullable<Grid["passing"]>): string {
+  if (always + sometimes + never === 0) return "No task has a verdict yet.";
+  return sometimes > 0
+    ? `The grader always passed ${plural(always, "task")}, sometimes passed ${count(sometimes)}, and never passed ${count(never)}.`
+    : `The grader passed ${plural(always, "task")} and failed ${count(never)}.`;
 }
 
 function Row({ row, runId, costs }: { row: GridRow; runId: number; costs: CostColumn[] }): ReactNode {
@@ -72,14 +80,14 @@ function Row({ row, runId, costs }: { row: GridRow; runId: number; costs: CostCo
             {task}
           </Link>
           {suite === "regression" && <span className="chip">regression</span>}
-          <span dir="auto" className="truncate text-muted max-lg:hidden" title={title}>
+          <span dir="auto" className="truncate text-muted" title={title}>
             {family && `${family} · `}
             {title}
           </span>
         </div>
       </td>
       <td className="sm:py-1.5!">
-        <div className="flex min-w-28 flex-wrap items-center gap-1">
+        <div className="inline-flex min-w-28 flex-wrap items-center gap-1">
           {cells.map((cell) => {
             const name = `Task ${task}, trial ${cell.number}: ${resultName(cell)}`;
             return (
@@ -117,7 +125,11 @@ function Row({ row, runId, costs }: { row: GridRow; runId: number; costs: CostCo
   );
 }
 
-function Legend({ owes }: { owes: boolean }): ReactNode {
+/** Only the marks that are on the page. */
+function Legend({ rows }: Pick<Grid, "rows">): ReactNode {
+  const answers = rows.flatMap(({ cells }) => cells.map(({ answer }) => answer));
+  const drawn = new Set<string>(answers.map((answer) => answer?.outcome ?? "owed"));
+  if (rows.some(({ missing }) => missing > 0)) drawn.add("missing");
   const entry = (name: string, mark: ReactNode): ReactNode => (
     <li key={name} className="flex items-center gap-1.5">
       {mark}
@@ -129,11 +141,12 @@ function Legend({ owes }: { owes: boolean }): ReactNode {
       aria-label="Legend"
       className="flex flex-wrap gap-x-4 gap-y-1 border-b px-3.5 py-2 text-xs text-muted"
     >
-      {(Object.keys(OUTCOME_NAMES) as (keyof typeof OUTCOME_NAMES)[]).map((kind) =>
-        entry(OUTCOME_NAMES[kind], <ResultMark kind={kind} />),
-      )}
-      {owes && entry("You owe a label", <ResultMark kind="owed" />)}
-      {entry("People overruled the grader", <ResultMark kind="pass" overruled />)}
+      {(Object.keys(OUTCOME_NAMES) as (keyof typeof OUTCOME_NAMES)[])
+        .filter((kind) => drawn.has(kind))
+        .map((kind) => entry(OUTCOME_NAMES[kind], <ResultMark kind={kind} />))}
+      {drawn.has("owed") && entry("You owe a label", <ResultMark kind="owed" />)}
+      {answers.some((answer) => answer?.overruled) &&
+        entry("People overruled the grader", <ResultMark kind="pass" overruled />)}
     </ul>
   );
 }

@@ -43,7 +43,13 @@ export function TrialListScreen({ list, choices, pattern }: TrialListProps): Rea
   return (
     <Page
       title={run ? `Trials of ${run.name}` : "Trials"}
-      lead={run && <PageLink to={`/runs/${run.id}`}>The run’s overview</PageLink>}
+      lead={
+        run ? (
+          <PageLink to={`/runs/${run.id}`}>The run’s overview</PageLink>
+        ) : (
+          "A trial is one attempt by the agent at a task."
+        )
+      }
       actions={
         <>
           {ticked.length > 0 && (

@@ -16,9 +16,9 @@ export function EstimateText({
       {format(value.estimate)}{" "}
       <span
         className="ml-0.5 text-xs font-normal tracking-normal whitespace-nowrap text-muted"
-        title="95% interval"
+        title="The true figure is probably in this range (a 95% interval)"
       >
-        {interval(value, format)}
+        ({interval(value, format)})
       </span>
     </span>
   );
@@ -86,7 +86,7 @@ export function MinorFigures({ figures }: { figures: MinorFigure[] }): ReactNode
   return (
     <dl className="divide-y not-first:border-t">
       {figures.map(({ name, value, format = percent, meaning }) => (
-        <div key={name} className="grid gap-x-4 py-1.5 md:grid-cols-[14rem_9rem_1fr]">
+        <div key={name} className="grid gap-x-4 py-1.5 md:grid-cols-[14rem_10rem_1fr]">
           <dt className="font-medium">{name}</dt>
           <dd>
             {typeof value === "number" ? (

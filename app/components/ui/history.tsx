@@ -31,7 +31,10 @@ export function History({ history, hint, mayUndo, open, children }: HistoryProps
         {children}
         <ul className="divide-y">
           {history.map(({ id, summary, author, at, undone, canUndo }) => (
-            <li key={id} className="flex min-h-10 flex-wrap items-center gap-x-4 px-3.5 py-1">
+            <li
+              key={id}
+              className="flex min-h-10 flex-wrap items-center gap-x-4 px-3.5 py-1 max-sm:gap-y-1 max-sm:py-2.5"
+            >
               <span className="min-w-0 flex-1 basis-64 wrap-anywhere">{summary}</span>
               <span className="text-xs text-muted">
                 {author && (
@@ -41,7 +44,7 @@ export function History({ history, hint, mayUndo, open, children }: HistoryProps
                 )}
                 <Day at={at} />
               </span>
-              <span className="w-16 text-right text-xs text-muted">
+              <span className="ml-auto w-16 text-right text-xs text-muted">
                 {undone && "Undone"}
                 {canUndo && mayUndo && (
                   <SubmitButton

@@ -123,17 +123,20 @@ export function agreementWords(
     const same = "every label is the same, so that cannot be told from chance.";
     return { headline: `${withShare}, but ${same}`, finding: `${found}.`, reading: `But ${same}` };
   }
-  const reading =
+  const [reading, plainReading] =
     beyondChance.low >= RELIABLE
-      ? "well beyond chance"
+      ? ["well beyond chance", "good: far more often than guessing would give"]
       : beyondChance.high < RELIABLE
-        ? "too little to rely on until the tasks or the rubric are clearer"
+        ? ["too little to rely on until the tasks or the rubric are clearer"]
         : beyondChance.low > 0
-          ? "beyond chance, though it takes more trials to say how far"
-          : "too few trials to tell from chance";
+          ? [
+              "beyond chance, though it takes more trials to say how far",
+              "better than guessing, but it takes more trials to say whether it is good enough",
+            ]
+          : ["too few trials to tell from chance"];
   return {
     headline: `${withShare}, ${reading}: ${statistic} is ${decimal(beyondChance.estimate)} (${interval(beyondChance, decimal)}).`,
     finding: `${found}.`,
-    reading: `That is ${reading}.`,
+    reading: `That is ${plainReading ?? reading}.`,
   };
 }

@@ -7,7 +7,7 @@ export type Preset = (typeof SAMPLES)[number] | "picked";
 export const PRESETS: Record<Preset, { name: string; goodFor: string; size: number }> = {
   weekly: {
     name: "Weekly read",
-    goodFor: "Five unread grader failures and one pass: what goes wrong, in twenty minutes.",
+    goodFor: "Five that the grader failed and one that it passed: what goes wrong, in twenty minutes.",
     size: 6,
   },
   random: {
@@ -17,7 +17,7 @@ export const PRESETS: Record<Preset, { name: string; goodFor: string; size: numb
   },
   measure: {
     name: "Measure",
-    goodFor: "Adapts as labels arrive, to find the true pass rate with the fewest of them.",
+    goodFor: "Finds the true pass rate with as few labels as it can.",
     size: 50,
   },
   failures: {

@@ -2,6 +2,7 @@
 import type { RangedEstimate, Reasons } from "../estimate";
 import { count, percent, plural, withInterval } from "../format";
 import { disputesSentence } from "../grader-sentences";
+import { groupBy } from "../group-by";
 import { LABEL_NAMES, type LabelRecord, type LabelValue, type ResolutionRecord } from "../label";
 import type { PassOrFail } from "../trial";
 import { CAUSE_WORDS } from "./causes";
@@ -44,6 +45,20 @@ export function tallyOf(
     people,
     grader: of > 0 ? { agreed, of, mistakes: agreed < of ? `it ${mistakes.join(", and ")}` : "" } : null,
   };
+}
+
+/** What went wrong, with no count: the draw decides how many of a round's trials fail. Empty until one is decided. */
+export function failuresSentence(
+  cases: { final: LabelValue | null; labels: { modes: string[] }[] }[],
+): string {
+  if (cases.every(({ final }) => final === null)) return "";
+  const failed = cases.filter(({ final }) => final === "fail");
+  if (failed.length === 0) return "No trial of this round has fail as its final label.";
+  const tags = failed.flatMap(({ labels }) => [...new Set(labels.flatMap(({ modes }) => modes))]);
+  const [first, second] = [...groupBy(tags, (mode) => mode).values()].sort((a, b) => b.length - a.length);
+  return first && first.length > Math.max(second?.length ?? 0, 1)
+    ? `The failure that people named most often is “${first[0]}”.`
+    : `People found ${failed.length > 1 ? "failures" : "a failure"}. The cases below say what went wrong.`;
 }
 
 export function findingsSentence(tally: RoundTally): string {

@@ -20,9 +20,9 @@ export function range([low, high]: [number, number]): string {
 }
 
 /** A difference of two rates, in percentage points. */
-export function points(difference: number): string {
-  const size = decimal(Math.abs(difference) * 100, 1);
-  return size === "0.0" ? size : `${difference > 0 ? "+" : "−"}${size}`;
+export function points(difference: number, digits = 1): string {
+  const size = decimal(Math.abs(difference) * 100, digits);
+  return Number(size) === 0 ? size : `${difference > 0 ? "+" : "−"}${size}`;
 }
 
 /** "a, b, c and 4 more". */

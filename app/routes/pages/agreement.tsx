@@ -36,7 +36,7 @@ export default function Agreement(): ReactNode {
   return (
     <Page
       title={within.name ? `Agreement: ${within.name}` : "Agreement"}
-      lead="Do two people reach the same pass or fail? Trials on which you owe a label are left out."
+      lead="Do two people reach the same pass or fail? Trials that you still have to label are left out."
       actions={
         <ParamSelect
           label="Run"

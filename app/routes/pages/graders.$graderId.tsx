@@ -7,7 +7,7 @@ import { ModeMisses } from "~/components/graders/mode-misses";
 import { RoundTrend } from "~/components/graders/round-trend";
 import { ThresholdPlot } from "~/components/graders/threshold-plot";
 import { TrialList } from "~/components/graders/trial-list";
-import { LabelMore } from "~/components/graders/trust-advice";
+import { LabelMore, TrustBar } from "~/components/graders/trust-advice";
 import { Answer } from "~/components/ui/answer";
 import { Details, FoldedPanel } from "~/components/ui/details";
 import { Page } from "~/components/ui/page";
@@ -72,7 +72,8 @@ export default function GraderPage(): ReactNode {
       lead={
         <>
           {grader.main ? "The main grader of" : "A grader of"}{" "}
-          <PageLink to={`/graders?run=${run.id}`}>{run.name}</PageLink>. It scored {count(run.scored)} of{" "}
+          <PageLink to={`/graders?run=${run.id}`}>{run.name}</PageLink>. It judged{" "}
+          {run.scored < run.trials && `${count(run.scored)} of `}
           {plural(run.trials, "trial")}
           {grader.model && ` with ${grader.model}`}
           {grader.cutoff && `, passing scores of ${grader.cutoff.threshold} or ${grader.cutoff.direction}`}.
@@ -105,6 +106,7 @@ export default function GraderPage(): ReactNode {
           />
         }
       >
+        {report.tnr && report.tpr && <TrustBar advice={advice} />}
         {cautions.length > 0 && (
           <Details summary={`${plural(cautions.length, "thing")} to bear in mind`}>
             {cautions.map((caution) => (

@@ -3,7 +3,7 @@ import { useLoaderData } from "react-router";
 import { z } from "zod";
 import { AddVerdicts } from "~/components/graders/add-verdicts";
 import { GraderTable } from "~/components/graders/grader-table";
-import { LabelMore } from "~/components/graders/trust-advice";
+import { LabelMore, TrustBar } from "~/components/graders/trust-advice";
 import { useVisitor } from "~/components/layout/visitor";
 import { ExportButton } from "~/components/trials/export-button";
 import { Answer, NoTrials } from "~/components/ui/answer";
@@ -89,7 +89,7 @@ export default function Graders(): ReactNode {
           <ParamSelect label="Run" name="run" value={runId} options={runs} />
           <ExportButton filter={{ run: String(runId) }} kind="labels" />
           {may("owner") && (
-            <DialogButton label="Add a grader" description="Bring a file of its verdicts on this run.">
+            <DialogButton label="Add a grader" description="Bring a file of its passes and fails.">
               <AddVerdicts runId={runId} graders={graders} />
             </DialogButton>
           )}
@@ -128,6 +128,7 @@ function MainGrader({ runId, graders }: { runId: number; graders: GraderLine[] }
     >
       {advice.verdict !== "label-more" && advice.reason} This run’s pass rate depends on it.
       {better && advice.verdict === "distrust" && ` ${better.name} can be trusted, and could take its place.`}
+      {main.tnr && main.tpr && <TrustBar advice={advice} />}
     </Answer>
   );
 }
@@ -135,6 +136,6 @@ function MainGrader({ runId, graders }: { runId: number; graders: GraderLine[] }
 const STANDINGS = {
   trust: "can be trusted",
   distrust: "should not be trusted",
-  "label-more": "cannot be checked until people label more trials",
+  "label-more": "is not proven until people label more trials",
   undecided: "is not proven yet",
 };

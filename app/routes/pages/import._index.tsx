@@ -31,10 +31,10 @@ export default function Import(): ReactNode {
   return (
     <Page
       title="Import"
-      lead="Bring the files that your eval wrote, as they are. Importing them again adds only what is new."
+      lead="Bring your agent’s conversations or test results, as they are. Importing them again adds only what is new."
     >
       <div className="max-w-sm">
-        <Field label="Run name (optional)" hint="By default, each file or folder is a run of its own name.">
+        <Field label="Run name (optional)" hint="Without one, each run is named after its file or folder.">
           <input
             className="input"
             value={run}

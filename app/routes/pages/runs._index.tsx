@@ -20,7 +20,7 @@ export default function Runs(): ReactNode {
   return (
     <Page
       title="Runs"
-      lead="A run is one go of the agent at a list of tasks."
+      lead="A run is one go of the agent at a list of tasks. Each attempt at a task is a trial."
       actions={
         <>
           {latest && runs.length > 1 && (

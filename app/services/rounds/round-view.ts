@@ -3,8 +3,10 @@ import { and, eq, lte } from "drizzle-orm";
 import { answerOf } from "~/domain/final-label";
 import type { Answer, LabelValue } from "~/domain/label";
 import { pageOf } from "~/domain/paging";
+import type { Preset } from "~/domain/rounds/design";
 import {
   designSentences,
+  failuresSentence,
   findingsSentence,
   isDecided,
   NO_RATE,
@@ -56,6 +58,17 @@ export interface RoundResults extends RoundCases {
   flips: Flips;
 }
 
+interface PageResults extends RoundResults {
+  page: number;
+  pages: number;
+  toResolve: number;
+  tally: RoundTally;
+  /** What went wrong, over every page of the cases. */
+  failures: string;
+  /** Null while some of its trials are left out, since how they were drawn hints at their verdicts. */
+  sample: Preset | null;
+}
+
 export interface RoundView extends RoundProgress {
   /** `exposed`: trials still to label whose verdicts they have seen. */
   reviewers: (ReviewerProgress & { exposed: number })[];
@@ -63,7 +76,7 @@ export interface RoundView extends RoundProgress {
   /** Newest first. Null while the viewer owes a label on one of its trials. */
   summaries: RoundSummary[] | null;
   /** Null while the viewer owes a label in the round. It holds one page of the cases. */
-  results: (RoundResults & { page: number; pages: number; toResolve: number; tally: RoundTally }) | null;
+  results: PageResults | null;
 }
 
 export async function roundView(scope: Scope, roundId: number, wantedPage = 1): Promise<RoundView> {
@@ -94,7 +107,15 @@ export async function roundView(scope: Scope, roundId: number, wantedPage = 1): 
   const toResolve = (await openDisputes(scope, { roundId })).length;
   return {
     ...outline,
-    results: { ...shown, page, pages, toResolve, tally: tallyOf(results.cases, results.leftOut) },
+    results: {
+      ...shown,
+      page,
+      pages,
+      toResolve,
+      tally: tallyOf(results.cases, results.leftOut),
+      failures: failuresSentence(results.cases),
+      sample: results.leftOut > 0 ? null : round.design.sample,
+    },
   };
 }
 

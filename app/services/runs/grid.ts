@@ -1,5 +1,6 @@
 // The task-by-trial grid, a page of tasks at a time.
 import { and, countDistinct, eq, inArray, lte, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+import { sumBy } from "es-toolkit";
 import { groupBy } from "~/domain/group-by";
 import { pageNumber } from "~/domain/paging";
 import { byName } from "~/domain/text";
@@ -13,7 +14,7 @@ import type { Run } from "../trials/runs";
 import { type Result, resultsOf } from "../visibility/answers";
 import { loadSight, runSight, type RunSight } from "../visibility/sight";
 import { runOutcomes } from "./outcomes";
-import { tallyColumns } from "./tallies";
+import { type Tally, tallyColumns } from "./tallies";
 
 const PAGE_SIZE = 50;
 const CELLS_IN_ROW = 24;
@@ -54,6 +55,8 @@ export interface Grid {
   total: number;
   sight: RunSight;
   worstFirst: boolean;
+  /** Tasks by how their scored trials went, over every page. Null while a label is owed in the run. */
+  passing: { always: number; sometimes: number; never: number } | null;
 }
 
 /** `query` may hold `page`, and `sort=worst`, which is heeded only for someone who sees every verdict. */
@@ -95,6 +98,8 @@ export async function runGrid(scope: Scope, run: Run, query: URLSearchParams): P
   const cells = await firstTrials(db, these);
   const resultOf = await resultsOf(db, sight, cells);
   const cellsByTask = groupBy(cells, ({ taskId }) => taskId);
+  const tasksWhere = (fits: (tally: Tally) => boolean): number =>
+    sumBy(outcomes.groups.filter(fits), ({ count }) => count);
   const pending = (await runsLackingFacts(db, [run.id])).length > 0;
   return {
     rows: totals
@@ -118,6 +123,13 @@ export async function runGrid(scope: Scope, run: Run, query: URLSearchParams): P
     total: outcomes.tasks,
     sight: runSight(sight, run.id),
     worstFirst,
+    passing: open
+      ? {
+          always: tasksWhere((task) => task.passes > 0 && task.fails === 0),
+          sometimes: tasksWhere((task) => task.passes > 0 && task.fails > 0),
+          never: tasksWhere((task) => task.passes === 0 && task.fails > 0),
+        }
+      : null,
   };
 }
 

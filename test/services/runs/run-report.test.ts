@@ -145,7 +145,8 @@ it("the grid orders tasks as people count, and marks where people overruled the 
   const { run, trialIds } = await letterRun(scope, "run", { t10: "PPP", t9: "PFF", t11: "FM" }, calls);
   await label(await as(scope, "Reviewer A"), trialIds[3], "fail");
   await reportOf(scope, "run");
-  const { rows } = await runGrid(scope, run, new URLSearchParams());
+  const { rows, passing } = await runGrid(scope, run, new URLSearchParams());
+  expect(passing).toEqual({ always: 1, sometimes: 1, never: 1 });
   expect(rows).toMatchObject([
     { task: "t9", sequences: 2, usd: 1, passed: { passes: 1, scored: 3 } },
     { task: "t10", usd: null },
