@@ -17,7 +17,7 @@ export function TrustMark({ advice: { verdict, lead, reason } }: { advice: Advic
     <>
       <span className={MARKS[verdict].colour}>{MARKS[verdict].words}</span>
       {verdict === "undecided" && (
-        <p className="text-[13px] text-muted sm:max-w-72">
+        <p className="text-[13px] text-muted sm:max-w-48">
           {lead} {reason}
         </p>
       )}
