@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { Links, Meta, Outlet, Scripts, ScrollRestoration } from "react-router";
 import { NonceContext } from "~/components/layout/nonce";
 import { ErrorScreen } from "~/components/layout/error-screen";
+import { AuthorGone } from "~/components/saving/author-gone";
+import { CutPaste } from "~/components/saving/cut-paste";
 import { UnsentWork } from "~/components/saving/unsent-work";
 import { use, useEffect } from "react";
 import "./styles.css";
@@ -17,9 +19,11 @@ export function Layout({ children }: { children: ReactNode }): ReactNode {
         <Meta />
         <Links nonce="" />
       </head>
-      <body>
+      <body className="has-[>[data-cover]]:invisible">
         {children}
         <UnsentWork />
+        <CutPaste />
+        <AuthorGone />
         <ScrollRestoration nonce={nonce} />
         <Scripts nonce={nonce} />
       </body>

@@ -111,3 +111,10 @@ test("on a phone a trial is read, labelled and resolved with nothing scrolling s
     await phone.getByRole("button", { name, exact: true }).tap();
   await expect.poll(() => query(app, "SELECT verdict FROM resolutions")).toEqual([["fail"]]);
 });
+
+test("marking says why it does nothing where the agent has no message", async ({ app }) => {
+  const [trial] = refundTrials(1);
+  const page = await startRound(app, "Reviewer A", [{ ...trial, messages: trial.messages.slice(0, 1) }]);
+  await press(page, "x");
+  await expect(page.getByText("Only words in a message of the agent’s can be marked")).toBeVisible();
+});

@@ -204,7 +204,10 @@ test("of two people on one card, the second keeps the fields of the first", asyn
   await first.getByRole("button", { name: "Save card" }).click();
   await expect(first.getByRole("dialog")).toBeHidden();
   await second.getByRole("button", { name: "Save card" }).click();
-  await expect(second.getByRole("alert")).toContainText("Look here: refunds");
+  await expect(second.getByRole("row", { name: "Look here" }).getByRole("cell")).toHaveText([
+    "Look here: refunds",
+    "Look here: refunds",
+  ]);
   await second.getByRole("button", { name: "Save mine" }).click();
   await expect(second.getByRole("dialog")).toBeHidden();
   expect(query(app, "SELECT look_here, family FROM tasks")).toEqual([["refunds", "money"]]);
@@ -294,4 +297,60 @@ test("a rule that somebody set meanwhile is named before it is replaced, and a b
   await expect(second.getByRole("alert")).toContainText(/“by id”.*“by order_id”/);
   await press(second, "Enter");
   await expect(second.getByRole("listitem").filter({ hasText: "refunds" })).toContainText("by order_id");
+});
+
+test("Tab leads from the note to the modes while another trial holds a draft", async ({ app }) => {
+  const page = await startRound(app);
+  await noteField(page).fill("left behind");
+  await press(page, "Escape", "]");
+  await page.getByRole("button", { name: "Open the trial with an unsaved draft" }).waitFor();
+  await fail(page, "paid twice");
+  await press(page, "Tab");
+  await page.keyboard.type("Wrong payment");
+  await press(page, "Enter");
+  await expect.poll(() => tagged(app)).toEqual(["Wrong payment"]);
+  expect(standing(app)).toEqual([["fail", "paid twice", null]]);
+});
+
+test("a tab that was left open is covered while somebody else has the browser", async ({ app }) => {
+  const page = await startRound(app, "Reviewer A,Reviewer B");
+  await noteField(page).fill("secret draft");
+  await press(page, "Escape");
+  await become(page, "Reviewer B");
+  const tab = await secondTab(page);
+  await expect(page.getByRole("dialog")).toContainText("hidden until they are back");
+  await expect(page.locator("footer input")).toBeHidden();
+  await press(page, "p");
+
+  await become(page, "Reviewer A");
+  await visit(tab, "/p/default");
+  await expect(noteField(page)).toHaveValue("secret draft");
+  await expect(page.getByText("A verdict saves this")).toBeVisible();
+  expect(standing(app)).toEqual([]);
+});
+
+test("a paste that is too long for its field is not cut in silence", async ({ app }) => {
+  const page = await startRound(app);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await press(page, "n");
+  await page.evaluate(() => navigator.clipboard.writeText("x".repeat(2000)));
+  await press(page, "ControlOrMeta+v", "ControlOrMeta+v");
+  await expect(page.getByLabel("Note on step 1")).toHaveValue("x".repeat(4000));
+  await expect(page.getByRole("alert")).toBeHidden();
+  await press(page, "ControlOrMeta+v");
+  await expect(page.getByRole("alert")).toContainText("This field holds 4,000 characters");
+});
+
+test("a link that is clicked just after moving to another trial is followed", async ({ app }) => {
+  const page = await startRound(app);
+  await page.route("**/*.data*", async (route) => {
+    await page.waitForTimeout(400);
+    await route.continue();
+  });
+  await page.getByRole("button", { name: "Next trial" }).evaluate(async (next: HTMLElement) => {
+    next.click();
+    await new Promise((resolve) => setTimeout(resolve));
+    document.querySelector<HTMLElement>("header a")?.click();
+  });
+  await expect(page.getByRole("heading", { name: "Home" })).toBeVisible();
 });

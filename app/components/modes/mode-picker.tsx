@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { type KeyboardEvent, type ReactNode, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject } from "react";
 import type { ModeChoice } from "~/services/modes/mode-pages";
 import type { LabelParts } from "../review/use-own-label";
 import { useKey } from "../ui/use-key";
@@ -8,6 +8,7 @@ import { ModeField } from "./mode-field";
 const NUMBER_KEYS = 9;
 
 interface ModePickerProps {
+  field: RefObject<HTMLInputElement | null>;
   trialId: number;
   choices: ModeChoice[];
   /** Those that stand for a pattern which the trial is in. */
@@ -24,6 +25,7 @@ interface ModePickerProps {
 
 /** Tags a failure without the mouse. */
 export function ModePicker({
+  field,
   trialId,
   choices,
   suggested,
@@ -33,7 +35,6 @@ export function ModePicker({
   onChange,
   onDone,
 }: ModePickerProps): ReactNode {
-  const field = useRef<HTMLInputElement>(null);
   const known = new Set(choices.map(({ name }) => name));
   const added = [...new Set([...usedNames, ...draft.modes])].filter((name) => !known.has(name));
   const all = [...choices, ...added.map((name) => ({ name, definition: "", aliases: [] }))];

@@ -7,7 +7,6 @@ import type { Queue } from "~/services/review/queue";
 import type { TrialView } from "~/services/review/trial-view";
 import type { Project } from "~/services/scope";
 import { useProjectPath } from "../layout/project-path";
-import { useSetDraft } from "../saving/use-draft";
 import { Empty } from "../ui/panel";
 import { useKey } from "../ui/use-key";
 import { LeftDrafts, useDraftedTrials } from "./left-drafts";
@@ -16,7 +15,6 @@ import { ReviewHeader } from "./review-header";
 import { TrialReview } from "./trial-review";
 import { useLabels } from "./use-labels";
 import { useLiveQueue } from "./use-live-queue";
-import { type LabelDraft, labelDraftName } from "./use-own-label";
 import { useShownTrial } from "./use-shown-trial";
 import { useTrialView } from "./use-trial-view";
 
@@ -39,7 +37,6 @@ export function ReviewScreen({
   modes,
 }: ReviewScreenProps): ReactNode {
   const path = useProjectPath();
-  const setDraft = useSetDraft();
   const [query] = useSearchParams();
   // The tab and the layout of diffs stay as they are from trial to trial.
   const {
@@ -91,15 +88,7 @@ export function ReviewScreen({
   }
 
   function undo(): void {
-    const last = labels.undo();
-    if (!last) return;
-    // The verdict is taken back; the words that went with it return to the note field.
-    if (last.withdrawn) {
-      const { verdict: undone, ...parts } = last.withdrawn;
-      if (parts.note || parts.marks.length > 0)
-        setDraft(labelDraftName(last.trialId), { ...parts, undone } satisfies LabelDraft);
-    }
-    open(last.trialId);
+    open(labels.undo());
   }
 
   useKey("[", () => open(finished ? trialId : previous), { repeats: true });

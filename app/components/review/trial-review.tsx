@@ -1,4 +1,12 @@
-import { type ReactNode, type RefObject, useLayoutEffect, useMemo, useRef, useState } from "react";
+import {
+  type ReactNode,
+  type RefObject,
+  useCallback,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { type EvidenceMark, toggleMark } from "~/domain/evidence-marks";
 import type { ModeChoice } from "~/services/modes/mode-pages";
 import type { TrialView } from "~/services/review/trial-view";
@@ -7,6 +15,7 @@ import { AnswersStrip } from "./answers-strip";
 import { currentStepOf, type Focus } from "./focus";
 import { MarksContext } from "./marks-context";
 import { TrialPanes } from "./trial-panes";
+import { UndoContext } from "./undo-context";
 import type { Labels } from "./use-labels";
 import { useOwnLabel } from "./use-own-label";
 import { VerdictBar } from "./verdict-bar";
@@ -45,17 +54,21 @@ export function TrialReview({ view, linkedStep, onReload, ...bar }: TrialReviewP
     }),
     [marks, mayLabel],
   );
+  const { record } = bar.labels;
+  const recordHere = useCallback((takeBack: () => void) => record(view.id, takeBack), [record, view.id]);
   return (
     <MarksContext value={marking}>
       <main className="flex min-h-0 flex-1 flex-col">
-        <TrialPanes view={view} focus={focus} onFocus={setFocus}>
-          <AnswersStrip
-            view={view}
-            labelled={own.verdict !== undefined}
-            onReload={onReload}
-            onFocus={setFocus}
-          />
-        </TrialPanes>
+        <UndoContext value={recordHere}>
+          <TrialPanes view={view} focus={focus} onFocus={setFocus}>
+            <AnswersStrip
+              view={view}
+              labelled={own.verdict !== undefined}
+              onReload={onReload}
+              onFocus={setFocus}
+            />
+          </TrialPanes>
+        </UndoContext>
       </main>
       {mayLabel && (
         <VerdictBar

@@ -1,4 +1,4 @@
-import { useMemo, useReducer, useState } from "react";
+import { useCallback, useMemo, useReducer, useState } from "react";
 import { labelFields, type OwnLabel } from "~/domain/label";
 import type { LabelSubmission } from "~/domain/label-submission";
 import type { Queue } from "~/services/review/queue";
@@ -8,26 +8,36 @@ import { useVisitor } from "../layout/visitor";
 import { randomKey } from "../saving/kept";
 import { post, useOutbox } from "../saving/outbox";
 
-type Labelled = Pick<TrialView, "id" | "hash" | "task" | "number" | "card">;
-
 export interface Labels {
   /** My label on this trial, sent or not. */
   of(view: TrialView): OwnLabel | null;
   has: (trialId: number) => boolean;
-  give(view: TrialView, label: OwnLabel, seconds: number): void;
-  /** Takes back the last action. `withdrawn` is the label, if that leaves the trial without one. */
-  undo(): { trialId: number; withdrawn?: OwnLabel } | undefined;
+  /** `onWithdrawn` is called with the label if an undo leaves the trial without one. */
+  give(view: TrialView, label: OwnLabel, seconds: number, onWithdrawn: (label: OwnLabel) => void): void;
+  /** Makes something that is no label, such as a step note, the last action. */
+  record: (trialId: number, takeBack: () => void) => void;
+  /** Takes back the last action, and gives its trial. */
+  undo(): number | undefined;
   /** The modes in the labels given, new ones among them. */
   modeNames: string[];
   canUndo: boolean;
+  /** A label that was given on this visit still stands. */
+  gaveOne: boolean;
   /** Something is on its way to the server, or has failed to get there. */
   unsent: "none" | "saving" | "failed";
+}
+
+interface Action {
+  trialId: number;
+  /** Of an action that changed the label. */
+  change?: { before: OwnLabel | null; after: OwnLabel };
+  takeBack: () => void;
 }
 
 /** Changed in place, because a trial that leaves the screen still hands in its note. */
 interface Visit {
   given: Map<number, OwnLabel | null>;
-  actions: { trial: Labelled; before: OwnLabel | null; after: OwnLabel }[];
+  actions: Action[];
   /** The trials that were owed when they were labelled here, and whose answers have not been on screen since. */
   blind: Set<number>;
   /** By trial, the keys of what was sent from here. */
@@ -53,7 +63,7 @@ export function useLabels(queue: Queue, rubricVersion: number): Labels {
     if (to === url && !sent.has(body.trialId)) given.set(body.trialId, body.label);
 
   function send(
-    trial: Labelled,
+    trial: TrialView,
     label: OwnLabel | null,
     replaced: OwnLabel | null,
     seconds: number | null,
@@ -96,34 +106,48 @@ export function useLabels(queue: Queue, rubricVersion: number): Labels {
     changed();
   }
 
+  const record = useCallback<Labels["record"]>(
+    (trialId, takeBack) => {
+      actions.push({ trialId, takeBack });
+      changed();
+    },
+    [actions],
+  );
+
   const of: Labels["of"] = (view) => (given.has(view.id) ? (given.get(view.id) ?? null) : view.mine);
   return {
     of,
     has: (trialId) => (given.has(trialId) ? given.get(trialId) !== null : labelledBefore.has(trialId)),
-    give: (view, label, seconds) => {
-      const { id, hash, task, number, card } = view;
+    give: (view, label, seconds, onWithdrawn) => {
+      const { id } = view;
       const before = of(view);
-      const last = actions.at(-1);
+      const last = actions.at(-1)?.trialId === id ? actions.at(-1)?.change : undefined;
       // A verdict is saved before its note is typed, and the two are one action.
       const completes =
-        last?.trial.id === id &&
-        last.before?.verdict !== label.verdict &&
-        before?.note === "" &&
-        label.note !== "";
+        last && last.before?.verdict !== label.verdict && before?.note === "" && label.note !== "";
       if (completes && before.verdict === label.verdict) last.after = label;
-      else actions.push({ trial: { id, hash, task, number, card }, before, after: label });
+      else {
+        const change = { before, after: label };
+        const takeBack = (): void => {
+          send(view, before, change.after, null, true);
+          if (!before) onWithdrawn(change.after);
+        };
+        actions.push({ trialId: id, change, takeBack });
+      }
       if (view.answers) blind.delete(id);
       else if (view.visibility === "blind") blind.add(id);
       send(view, label, before, seconds);
     },
+    record,
     undo: () => {
       const last = actions.pop();
-      if (!last) return undefined;
-      send(last.trial, last.before, last.after, null, true);
-      return { trialId: last.trial.id, withdrawn: last.before ? undefined : last.after };
+      last?.takeBack();
+      changed();
+      return last?.trialId;
     },
     modeNames: [...new Set([...given.values()].flatMap((label) => label?.modes ?? []))],
     canUndo: actions.length > 0,
+    gaveOne: actions.some(({ change }) => change),
     unsent: unsent.some(({ failure }) => failure) ? "failed" : unsent.length > 0 ? "saving" : "none",
   };
 }

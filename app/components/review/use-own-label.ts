@@ -11,7 +11,7 @@ import { useReadingTime } from "./use-reading-time";
 export type LabelParts = Omit<OwnLabel, "verdict">;
 
 /** After an undo, it holds what went with the verdict that was taken back. */
-export type LabelDraft = Partial<LabelParts> & { undone?: LabelValue };
+type LabelDraft = Partial<LabelParts> & { undone?: LabelValue };
 
 const NOTHING: LabelParts = { note: "", modes: [], step: null, marks: [] };
 
@@ -20,26 +20,25 @@ export interface OwnLabelEditor {
   parts: LabelParts;
   /** The note is ahead of what was saved, or there is no verdict to save it with. */
   unsaved: boolean;
+  /** The note is that of a failure which was undone, so a pass drops it. */
+  undoneFailure: boolean;
   type: (note: string) => void;
   choose: (parts: Partial<LabelParts>) => void;
   decide: (verdict: LabelValue) => void;
   saveNote: () => void;
 }
 
-export function labelDraftName(trialId: number): string {
-  return `trial ${trialId} label`;
-}
-
 export function useOwnLabel(view: TrialView, labels: Labels): OwnLabelEditor {
   const label = labels.of(view);
-  const [draft, setDraft, latestDraft] = useDraft<LabelDraft>(labelDraftName(view.id));
+  const [draft, setDraft, latestDraft] = useDraft<LabelDraft>(`trial ${view.id} label`);
   const setOther = useSetDraft();
   const takeSeconds = useReadingTime(useVisitor().person.id, view.id);
 
   // Read when they are needed: a key can follow another, or the page's end, before React has drawn either.
   const now = (): LabelParts & LabelDraft => ({ ...NOTHING, ...labels.of(view), ...latestDraft() });
 
-  function save(next: OwnLabel): void {
+  /** `dropped` is a draft that the verdict leaves out. */
+  function save(next: OwnLabel, dropped?: LabelDraft): void {
     const before = labels.of(view);
     const { verdict, modes, step, marks } = next;
     const given = { verdict, note: next.note.trim(), modes, step, marks };
@@ -49,7 +48,11 @@ export function useOwnLabel(view: TrialView, labels: Labels): OwnLabelEditor {
         ([part, value]) => JSON.stringify(value) !== JSON.stringify(before[part as keyof OwnLabel]),
       )
     )
-      labels.give(view, given, takeSeconds());
+      // When the verdict is taken back, the words that went with it return to the note field.
+      labels.give(view, given, takeSeconds(), ({ verdict: undone, ...parts }) => {
+        if (dropped) setDraft(dropped);
+        else if (parts.note || parts.marks.length > 0) setDraft({ ...parts, undone });
+      });
     setDraft(undefined);
   }
 
@@ -68,7 +71,11 @@ export function useOwnLabel(view: TrialView, labels: Labels): OwnLabelEditor {
 
   function choose(changes: Partial<LabelParts>): void {
     const saved = labels.of(view);
-    if (!saved) return keepDraft(changes);
+    if (!saved) {
+      const { modes, step, marks } = now();
+      labels.record(view.id, () => keepDraft({ modes, step, marks }));
+      return keepDraft(changes);
+    }
     saveNote();
     save({ ...now(), ...changes, verdict: saved.verdict });
   }
@@ -81,12 +88,15 @@ export function useOwnLabel(view: TrialView, labels: Labels): OwnLabelEditor {
     const dropsNote = verdict === "pass" && (saved?.verdict ?? parts.undone) === "fail" && !reworded;
     if (dropsNote) saveNote();
     if (verdict !== "fail") setOther(`trial ${view.id} mode`, undefined);
-    save({
-      ...parts,
-      ...(verdict !== "fail" && { modes: [], step: null }),
-      ...(dropsNote && { note: "" }),
-      verdict,
-    });
+    save(
+      {
+        ...parts,
+        ...(verdict !== "fail" && { modes: [], step: null }),
+        ...(dropsNote && { note: "" }),
+        verdict,
+      },
+      dropsNote ? latestDraft() : undefined,
+    );
   }
 
   const leave = useEffectEvent(saveNote);
@@ -103,6 +113,7 @@ export function useOwnLabel(view: TrialView, labels: Labels): OwnLabelEditor {
     verdict: label?.verdict,
     parts: { ...NOTHING, ...label, ...draft },
     unsaved: draft !== undefined,
+    undoneFailure: draft?.undone === "fail" && Boolean(draft.note),
     // Words that are typed after an undo are no longer those of the undone verdict.
     type: (note) => keepDraft({ note, undone: undefined }),
     choose,

@@ -34,11 +34,19 @@ export function useShownTrial(addressOf: (place: Place) => string, retraces: boo
   useEffect(() => {
     if (!wanted) return undefined;
     const timer = window.setTimeout(() => follow(wanted), ADDRESS_FOLLOWS_MS);
-    const yieldToBack = (): void => setWanted(undefined);
-    addEventListener("popstate", yieldToBack);
+    const listening = new AbortController();
+    const { signal } = listening;
+    addEventListener("popstate", () => setWanted(undefined), { signal });
+    // Following after a link has been clicked would cancel the move to its page.
+    const followFirst = ({ target }: MouseEvent): void => {
+      if (!(target instanceof Element && target.closest("a"))) return;
+      clearTimeout(timer);
+      follow(wanted);
+    };
+    addEventListener("click", followFirst, { signal, capture: true });
     return () => {
       clearTimeout(timer);
-      removeEventListener("popstate", yieldToBack);
+      listening.abort();
     };
   }, [wanted]);
 

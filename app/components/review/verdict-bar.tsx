@@ -41,6 +41,7 @@ export function VerdictBar({
 }: VerdictBarProps): ReactNode {
   const { verdict, parts, saveNote } = own;
   const noteField = useRef<HTMLInputElement>(null);
+  const modeField = useRef<HTMLInputElement>(null);
   const shownAt = useRef(Infinity);
 
   function decide(value: LabelValue): void {
@@ -67,6 +68,10 @@ export function VerdictBar({
       // Or the same press would go on to act on whatever the next screen focuses.
       event.preventDefault();
       finishNote();
+    } else if (event.key === "Tab" && !event.shiftKey && modeField.current) {
+      // On anything between the two fields, the letters of a mode's name would act as keys.
+      event.preventDefault();
+      modeField.current.focus();
     } else if (event.key === "Escape") event.currentTarget.blur();
   }
 
@@ -118,7 +123,7 @@ export function VerdictBar({
           onKeyDown={onNoteKey}
         />
         {verdict === "fail" && (
-          // This and undo have keys of their own, so Tab goes straight from the note to the modes.
+          // This and undo have keys of their own, so Shift+Tab leads back from the modes to the note.
           <button type="button" tabIndex={-1} className="button min-h-9" onClick={finishNote}>
             Next <kbd aria-hidden>↵</kbd>
           </button>
@@ -135,6 +140,7 @@ export function VerdictBar({
       </div>
       {verdict === "fail" && (
         <ModePicker
+          field={modeField}
           trialId={trialId}
           choices={modes}
           suggested={suggestedModes}
@@ -149,9 +155,13 @@ export function VerdictBar({
   );
 }
 
-function savingState({ unsent, canUndo }: Labels, { verdict, unsaved }: OwnLabelEditor): string {
+function savingState(
+  { unsent, gaveOne }: Labels,
+  { verdict, unsaved, undoneFailure }: OwnLabelEditor,
+): string {
   if (unsent !== "none") return unsent === "saving" ? "Saving…" : "Not saved";
+  if (undoneFailure) return "Fail saves this note, and Pass drops it";
   if (unsaved) return verdict ? "Enter saves the note" : "A verdict saves this";
   if (verdict) return "Label saved";
-  return canUndo ? "Previous label saved" : "";
+  return gaveOne ? "Previous label saved" : "";
 }

@@ -173,7 +173,9 @@ export function SaveForm<Result = unknown>({
             differences={differing.map((field) => {
               const described = describe[field] ?? field;
               const [label, words] = typeof described === "string" ? [described, String] : described;
-              return { name: label, theirs: words(theirs[field] ?? ""), mine: words(mine(field)) };
+              const saved = theirs[field] ?? "";
+              // Yours is what "Save mine" would store.
+              return { name: label, theirs: words(saved), mine: words(draft?.typed[field]?.join() ?? saved) };
             })}
             onKeepMine={() => {
               // Only what was typed here replaces theirs.

@@ -1,5 +1,5 @@
 import { type MouseEvent, type ReactNode, use, useRef, useState } from "react";
-import { quoteOf } from "~/domain/evidence-marks";
+import { isSameMark, quoteOf } from "~/domain/evidence-marks";
 import { plural } from "~/domain/format";
 import { plainTextOf } from "~/domain/transcript/rich-text";
 import type { FoundStep } from "~/services/transcript/find-steps";
@@ -68,6 +68,8 @@ export function Transcript({
   const selectsAgentWords = useSelectsAgentWords(scroller);
   /** The message from which false words are being picked. */
   const [picking, setPicking] = useState<{ step: number; text: string; proposed?: string }>();
+  /** Where marking was tried, with no words of the agent's to offer. */
+  const [wordlessStep, setWordlessStep] = useState<number>();
   const findField = useRef<HTMLInputElement>(null);
 
   const goTo = (step: number): void => {
@@ -100,7 +102,8 @@ export function Transcript({
   }
 
   function markFalse(step: number, words: string): void {
-    own.toggle?.({ kind: "false-claim", step, quote: quoteOf(words) });
+    const mark = { kind: "false-claim", step, quote: quoteOf(words) } as const;
+    if (!own.marks.some((other) => isSameMark(other, mark))) own.toggle?.(mark);
     getSelection()?.removeAllRanges();
     takeKeysBack();
   }
@@ -110,7 +113,7 @@ export function Transcript({
     if (selected?.byAgent) return markFalse(selected.step, selected.words);
     // On any other step, the agent's closing message is the likeliest to be meant.
     const step = [current, opensAt].map(steps.shown).find((each) => each && isAgentWords(each))?.index;
-    if (step === undefined) return;
+    if (step === undefined) return setWordlessStep(current);
     const said = scroller.current?.querySelector<HTMLElement>(`[data-step="${step}"] [data-agent-words]`);
     const proposed = [...(said?.querySelectorAll("[data-mark=chosen-claim]") ?? [])]
       .map((part) => part.textContent)
@@ -240,6 +243,11 @@ export function Transcript({
         >
           Your note on step {leftDraft.step} is not saved yet: <bdi>{leftDraft.note}</bdi>
         </button>
+      )}
+      {wordlessStep === current && (
+        <p role="status" className="border-b bg-warn-soft px-3.5 py-1 text-xs">
+          Only words in a message of the agent’s can be marked, and this step is not one.
+        </p>
       )}
       {marks === "" && <Empty>This trial has no steps. It stopped before any were logged.</Empty>}
       <div

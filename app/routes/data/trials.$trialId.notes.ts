@@ -8,15 +8,17 @@ const words = (longest: number): z.ZodString =>
     .overwrite((text) => text.replaceAll("\0", "").trim())
     .max(longest);
 
+const noteKey = z.string().regex(/^[\w.-]{1,80}$/);
+
 const schema = z.discriminatedUnion("intent", [
   z.object({
     intent: z.literal("add"),
-    key: z.string().regex(/^[\w.-]{1,80}$/),
+    key: noteKey,
     step: z.int().min(0),
     quote: words(500),
     note: words(4000).min(1),
   }),
-  z.object({ intent: z.literal("withdraw"), noteId: z.int() }),
+  z.object({ intent: z.literal("withdraw"), noteId: z.union([z.int(), noteKey]) }),
 ]);
 
 export const action = projectAction("reviewer", schema, ({ scope, params, input }) => {

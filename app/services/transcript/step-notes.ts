@@ -56,14 +56,20 @@ export async function addStepNote(scope: Scope, trialId: number, note: NewStepNo
   return stepNotes(scope, trial, await hasBeenShown(scope, trialId));
 }
 
-export async function withdrawStepNote(scope: Scope, trialId: number, noteId: number): Promise<StepNote[]> {
+/** The note is named by its id, or by the key with which it was added. */
+export async function withdrawStepNote(
+  scope: Scope,
+  trialId: number,
+  noteId: number | string,
+): Promise<StepNote[]> {
   const person = requirePerson(scope);
   const trial = await requireTrialRow(scope, trialId);
   await scope.store.write(async (tx) => {
-    const mine = and(eq(notes.id, noteId), eq(notes.trialId, trialId), eq(notes.personId, person.id));
+    const named = typeof noteId === "number" ? eq(notes.id, noteId) : eq(notes.key, `${person.id} ${noteId}`);
+    const mine = and(named, eq(notes.trialId, trialId), eq(notes.personId, person.id));
     const [note] = await tx.select({ id: notes.id }).from(notes).where(mine);
     if (!note) throw new Refusal("You have no such note on this trial.", "not-found");
-    await insertAll(tx, withdrawals, [{ noteId, at: Date.now() }], "skip");
+    await insertAll(tx, withdrawals, [{ noteId: note.id, at: Date.now() }], "skip");
   });
   return stepNotes(scope, trial, await hasBeenShown(scope, trialId));
 }
