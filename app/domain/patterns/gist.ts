@@ -14,12 +14,8 @@ const CAPITALISED = /(?<= )\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*/gu;
 const HTTP_STATUS = /(?<=^|HTTP |(?:status|code|error):? )([45]\d\d)(?![\w%-]|[.,]\d)/i;
 
 /** The first sentence of a call's error, or else of the trial's, without what was sent, quoted, named or numbered. */
-export function gistOfError({ trial, calls }: History, maskPrivate: Mask, call?: Call): string {
-  const message = maskPrivate(oneLine((call ? call.refusal : trial.stopReason) ?? "", 300));
-  // A capitalised word that the user or another call gave is the name of a person or a place.
-  const isName = (words: string): boolean =>
-    trial.steps.some((step) => step.kind === "user" && step.text.includes(words)) ||
-    calls.some(({ refusal, text }) => refusal === undefined && text.includes(`"${words}"`));
+export function gistOfError(history: History, maskPrivate: Mask, call?: Call): string {
+  const message = maskPrivate(oneLine((call ? call.refusal : history.trial.stopReason) ?? "", 300));
   const [sentence = ""] = Object.values(call?.arguments ?? {})
     .filter((value): value is string => typeof value === "string" && value.length > 2)
     .reduce((text, value) => text.replaceAll(` ${value}`, " …"), message)
@@ -31,12 +27,21 @@ export function gistOfError({ trial, calls }: History, maskPrivate: Mask, call?:
     .split(/\.(?: |$)/);
   const bare = sentence
     .replaceAll("•••", "…")
-    .replace(CAPITALISED, (words) => (isName(words) ? "…" : words))
+    .replace(CAPITALISED, (words) => (isName(words, history) ? "…" : words))
     .split(HTTP_STATUS)
     .map((part, at) => (at % 2 === 1 ? part : withoutIds(part)))
     .join("")
     .replace(/…(?:[ ,]*…| m?s\b)+/g, "…");
   return /[\p{L}\d]/u.test(bare) && !/^error$/i.test(bare) ? oneLine(bare, ERROR_LENGTH) : "";
+}
+
+/** Capitalised words that the user or another call gave. One word may be so only because it opened a sentence. */
+function isName(words: string, { trial, calls }: History): boolean {
+  const named = new RegExp(`${words.includes(" ") ? "" : "[a-z,] "}${words}(?![a-z])`);
+  return (
+    trial.steps.some((step) => step.kind === "user" && named.test(step.text)) ||
+    calls.some(({ refusal, text }) => refusal === undefined && text.includes(`"${words}"`))
+  );
 }
 
 /** An id holds a digit or an @. A name that only ends in one digit, such as address2, is none. */

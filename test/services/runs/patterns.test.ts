@@ -123,6 +123,7 @@ describe("a run's patterns", () => {
       "cannot open /home/LOGIN/My Files/LOGIN.txt: read and/or write denied",
       "cannot open …: read and/or write denied",
     ],
+    ["no field in Payment", "no field in Payment"],
     ["HTTP 403 after 450 ms", "HTTP 403 after …"],
     ["no account at STREET", "no account at …"],
   ])("make one row of the error “%s”, whoever it names", async (error, gist) => {
@@ -132,7 +133,7 @@ describe("a run's patterns", () => {
     ];
     const specs = people.map(([name, login, street]) => ({
       steps: [
-        { kind: "user", text: `Hello, this is ${name}.` },
+        { kind: "user", text: `Hello, this is ${name}. Payment is due.` },
         { kind: "tool", name: "get_address", arguments: {}, result: JSON.stringify({ street }) },
         {
           kind: "tool",
