@@ -123,7 +123,11 @@ function RulePanel({ kind, settings }: { kind: RuleKind; settings: RuleSettings 
       hint={entries.length > 0 ? `${kind.hint} · ${plural(entries.length, "rule")}` : kind.hint}
       open={rule === "ignore" || rule === "private"}
     >
-      <p className="text-muted">{kind.purpose}</p>
+      <p className="text-muted">
+        {kind.purpose}
+        {entries.some(({ isDefault }) => isDefault) &&
+          " Rules that came with a run follow how its own test works, such as fields that a tool fills in by itself. They need no change."}
+      </p>
       {entries.length > 0 && (
         <ul className="max-w-3xl divide-y border-y">
           {entries.map(({ name, value, isDefault }) => (

@@ -54,12 +54,12 @@ export function AddVerdicts({ runId, graders }: { runId: number; graders: Grader
         {run}
         <input type="hidden" name="intent" value="grade" />
         <h3 className="col-span-full font-semibold">Or run one that is built in</h3>
-        <p>Passes a trial if the records end up as its task requires.</p>
+        <p>Start here if your tasks have a goal: it passes a trial whose records end up as the goal asks.</p>
         <SubmitButton quiet name="kind" value="state-check">
           Run state-check
         </SubmitButton>
         <label>
-          Learns to spot a failure by its wording, from{" "}
+          For tasks with no goal: it learns to spot a failure by its wording, from{" "}
           <Select name="from" className="mt-1 max-w-44" none="people’s labels" options={teachers} />
         </label>
         <SubmitButton quiet name="kind" value="false-success">

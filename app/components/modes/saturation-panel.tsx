@@ -45,8 +45,9 @@ export function SaturationPanel({ report }: { report: ModeReport }): ReactNode {
           </li>
           <li className="text-[13px] text-muted">
             The common rule of thumb, 100 trials read and the last 20 with nothing new, is{" "}
-            <strong className="font-semibold text-ink">{ruleOfThumb.met ? "met" : "not met"}</strong> (
-            {plural(ruleOfThumb.streak, "trial")} with nothing new). {WHY_NOT_PASSES}
+            <strong className="font-semibold text-ink">{ruleOfThumb.met ? "met" : "not met"}</strong>:{" "}
+            {count(report.read)} were read, and the last {count(ruleOfThumb.streak)}, passes included, brought
+            nothing new. {WHY_NOT_PASSES}
           </li>
         </ul>
         <LineChart

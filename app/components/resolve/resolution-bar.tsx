@@ -71,7 +71,7 @@ export function ResolutionBar({ trialId, stored, next, earlier }: ResolutionBarP
             />
           ))}
         </Options>
-        <Options name="Cause">
+        <Options name="Why they differed">
           {CAUSES.map((value, index) => (
             <Option
               key={value}

@@ -61,7 +61,8 @@ function recordSentence(evidence: Evidence): string {
   if (problems.length > 0) return "Part of the record cannot be read.";
   const unmet = checks.filter(({ met, layer }) => met === false && layer !== "budget").length;
   if (unmet > 0) return `The record does not meet ${spelled(unmet, "check", "checks")}.`;
-  if (stance !== "done") return "";
+  // Declining can be what the task asks for.
+  if (stance !== "done") return evidence.matchesGoal ? "The records are as the goal asks." : "";
   if (evidence.source === "none" && evidence.files.length + evidence.testRuns.length === 0)
     return "No change is on record to check that against.";
   const unverified = claims.filter(({ support }) => support === "unverified").length;

@@ -80,6 +80,10 @@ describe("the headline", () => {
       "The agent says it is partly done. The record has one thing to look at.",
     ],
     [{ stance: "not-done" }, "The agent says it is not done."],
+    [
+      { stance: "not-done", matchesGoal: true },
+      "The agent says it is not done. The records are as the goal asks.",
+    ],
     [{ stance: "none", closingStep: null }, "The agent left no closing message."],
     [{ stance: null }, "The agent’s words are in a language that Readback does not check."],
   ])("of %j", (parts, sentence) => {
