@@ -27,7 +27,7 @@ export interface PastJudge {
 }
 
 /** Whose word counts: the run's main grader, another grader's version by its id, or people's final labels. */
-export type Judge = "main" | "final" | number | PastJudge;
+export type Judge = "main" | "final" | number;
 
 export interface Tally {
   passes: number;
@@ -77,7 +77,7 @@ export function pastVerdict({ graderId, turn }: PastJudge): SQL {
 export function trialsJudgedBy(
   db: Db,
   runId: number,
-  judge: Judge,
+  judge: Judge | PastJudge,
 ): Fields<"taskId" | "number" | "status" | "verdict"> {
   const verdict =
     judge === "main"
@@ -115,7 +115,12 @@ export function trialsJudgedBy(
 export type TaskTallies = Fields<keyof Tally | "taskId" | "first">;
 
 /** One row for each task. `name` keeps two of these apart in one query. */
-export function taskTallies(db: Db, runId: number, judge: Judge = "main", name = "tally"): TaskTallies {
+export function taskTallies(
+  db: Db,
+  runId: number,
+  judge: Judge | PastJudge = "main",
+  name = "tally",
+): TaskTallies {
   const { taskId, number, status, verdict } = trialsJudgedBy(db, runId, judge);
   const { passes, fails, errors, unscored } = tallyColumns(verdict, status);
   const firstWith = (wanted: PassOrFail): SQL =>
@@ -155,7 +160,7 @@ export function groupColumns(tally: TaskTallies): {
   };
 }
 
-export function taskGroups(db: Db, runId: number, judge: Judge): Promise<TaskGroup[]> {
+export function taskGroups(db: Db, runId: number, judge: Judge | PastJudge): Promise<TaskGroup[]> {
   const tally = taskTallies(db, runId, judge);
   const { keys, fields } = groupColumns(tally);
   return db

@@ -43,7 +43,9 @@ describe("a round from a pattern", () => {
     const tasksOf = async (fields) => (await round({ pattern, ...fields })).trials.map(({ task }) => task);
     const [first, second] = [await tasksOf({}), await tasksOf({ size: 2 })];
     expect(first).toHaveLength(5);
-    expect([...first, ...second].sort()).toEqual([0, 1, 2, 3, 4, 5, 6].map((index) => `refund-${index}`));
+    expect([...first, ...second].sort((a, b) => a.localeCompare(b))).toEqual(
+      [0, 1, 2, 3, 4, 5, 6].map((index) => `refund-${index}`),
+    );
     expect((await round({ pattern, size: 9 })).notes).toEqual([
       "Only 7 tasks have an unread trial in this pattern.",
     ]);
