@@ -78,6 +78,14 @@ async function signIn(page) {
   await page.keyboard.press("Enter");
 }
 
+/** Reviewer B, signed in with a browser of their own. */
+async function secondOwner(browser) {
+  const second = await (await browser.newContext()).newPage();
+  await visit(second, cli("invite", "Reviewer B", "--role", "owner").url);
+  await createAccount(second, "b@example.com");
+  return second;
+}
+
 test("from the owner's link, through an invitation, to a second person's blind label", async ({
   page: owner,
   browser,
@@ -171,9 +179,7 @@ test("an arrow key changes no role, and a demoted owner's token says that it onl
   browser,
 }) => {
   await firstOwner(page);
-  const second = await (await browser.newContext()).newPage();
-  await visit(second, cli("invite", "Reviewer B", "--role", "owner").url);
-  await createAccount(second, "b@example.com");
+  await secondOwner(browser);
   await visit(page, `${server.url}/p/default/settings/tokens`);
   await page.getByRole("button", { name: "Make a token" }).click();
   await page.getByLabel("What it is for").fill("Nightly CI");
@@ -259,9 +265,7 @@ test("an owner is told whose invitations a change of role ends, and a removed pe
   browser,
 }) => {
   await firstOwner(page);
-  const second = await (await browser.newContext()).newPage();
-  await visit(second, cli("invite", "Reviewer B", "--role", "owner").url);
-  await createAccount(second, "b@example.com");
+  const second = await secondOwner(browser);
   await visit(second, `${server.url}/p/default/settings/people`);
   await second.getByRole("button", { name: "Invite somebody" }).click();
   await second.getByRole("dialog").getByLabel("Name").fill("Reviewer C");
