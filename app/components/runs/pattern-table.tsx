@@ -26,13 +26,12 @@ export interface PatternTableProps {
   report: PatternReport;
   /** A grader has scored the run. */
   graded: boolean;
-  purged: boolean;
 }
 
 const ARROWS = { new: "▲", grown: "▲", same: "", shrunk: "▼", gone: "▼" };
 
-export function PatternTable({ report, graded, purged }: PatternTableProps): ReactNode {
-  const { runId, patterns, pending, omitted } = report;
+export function PatternTable({ report, graded }: PatternTableProps): ReactNode {
+  const { runId, patterns, pending, purged, omitted } = report;
   useRefreshWhile(pending);
   const canRead = useVisitor().may("reviewer") && !purged;
   const compared = patterns.some(({ change }) => change !== null);

@@ -33,7 +33,6 @@ export interface RunOverview {
   /** How many rows that leaves out. */
   further: number;
   graded: boolean;
-  purged: boolean;
   /** The runs that it can be set against, and the one that it is, or 0. */
   others: { id: number; name: string }[];
   againstId: number;
@@ -68,7 +67,6 @@ export async function runOverview(
     report: { ...report, patterns: [...shown, ...none] },
     further: found.length - shown.length,
     graded: run.mainGraderId !== null,
-    purged: run.purgedAt !== null,
     others: others.map(({ id, name }) => ({ id, name })),
     againstId: other?.id ?? 0,
   };
